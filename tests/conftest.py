@@ -74,6 +74,15 @@ def rig(tmp_path, database_url):
 
 
 @pytest.fixture
+def empty(rig, request, database_url, tmp_path):
+    """Points the rig at a database that has no tables."""
+    url = f"sqlite:///{tmp_path / 'empty.db'}"
+    if not database_url.startswith("sqlite"):
+        url = request.getfixturevalue("postgres").new_database("template0")
+    rig.configure(DAYONE_DATABASE_URL=url)
+
+
+@pytest.fixture
 def gemini(rig, monkeypatch):
     """Switches the rig from templates to the real Gemini client."""
     stand_in = Gemini()

@@ -1,11 +1,8 @@
-"""Migrating, and opening what an earlier release stored."""
+"""Migrating."""
 
 import os
-import sqlite3
 import subprocess
 import sys
-from contextlib import closing
-from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
@@ -13,12 +10,10 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from dayone.durable import tables
-from dayone.durable.database import Database
 from dayone.durable.migrate import migrate
 from dayone.errors import Misconfigured
-from dayone.onboarding.flow import OnboardingStep
 from tests.support.marks import on_both_databases
-from tests.support.rig import HIRE, ROOT
+from tests.support.rig import HIRE
 
 pytestmark = on_both_databases
 
@@ -31,15 +26,6 @@ def die(connection, cursor, statement, *_):
         os.kill(os.getpid(), signal.SIGKILL)
 main(["migrate"])
 """
-
-
-@pytest.fixture
-def empty(rig, request, database_url, tmp_path):
-    """Points the rig at a database that has no tables."""
-    url = f"sqlite:///{tmp_path / 'empty.db'}"
-    if not database_url.startswith("sqlite"):
-        url = request.getfixturevalue("postgres").new_database("template0")
-    rig.configure(DAYONE_DATABASE_URL=url)
 
 
 def python(rig, *arguments):
@@ -94,39 +80,3 @@ def test_the_migrations_add_up_to_the_tables_that_queries_use(rig):
     with rig.app.database().transaction() as connection:
         context = MigrationContext.configure(connection, opts={"include_object": is_ours})
         assert compare_metadata(context, tables.metadata) == []
-
-
-def restore(dump: Path, database: Database, scratch: Path):
-    """Fill the database, at the dump's own schema revision, with the dump's rows."""
-    with closing(sqlite3.connect(scratch)) as source:
-        source.executescript(dump.read_text(encoding="utf-8"))
-        migrate(database, source.execute("SELECT version_num FROM dayone_version").fetchone()[0])
-        with database.engine.begin() as connection:
-            found = sa.MetaData()
-            found.reflect(connection)
-            for table in found.sorted_tables:
-                connection.execute(table.delete())
-                rows = source.execute(f"SELECT * FROM {table.name}")
-                names = [column[0] for column in rows.description]
-                insert = f"INSERT INTO {table.name} ({', '.join(names)}) VALUES (:{', :'.join(names)})"
-                for row in rows:
-                    connection.execute(sa.text(insert), dict(zip(names, row, strict=True)))
-
-
-@pytest.mark.parametrize(
-    "dump", sorted((ROOT / "tests" / "stored").glob("*.sql")), ids=lambda path: path.stem
-)
-def test_hires_that_a_release_parked_at_every_step_all_finish(rig, empty, tmp_path, dump):
-    restore(dump, rig.app.database(), tmp_path / "dump.db")
-    migrate(rig.app.database())
-    assert [rig.step(step) for step in OnboardingStep] == list(OnboardingStep)
-
-    rig.settle()
-    for hire_id in OnboardingStep:
-        rig.send("document_signed", hire_id=hire_id)
-        assert rig.send("hardware_delivered", hire_id=hire_id)["current_step"] == "COMPLETED"
-        assert rig.timeline(hire_id).startswith("Hire added")
-    assert (
-        rig.send("hire_created", hire_id="HELD", email="held@example.com")["current_step"] == "IT_PROVISIONED"
-    )
-    assert rig.mails("completed@example.com") == []

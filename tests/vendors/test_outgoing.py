@@ -6,24 +6,10 @@ import sys
 
 import pytest
 from standardwebhooks.webhooks import Webhook
-from werkzeug import Request, Response
 
-from dayone.local.serving import Server
-from dayone.settings import new_secrets
 from dayone.web.handlers import VENDORS
+from tests.support.receiver import SECRET, Receiver
 from tests.support.rig import local
-
-SECRET = new_secrets()["DAYONE_WEBHOOK_SECRET"]
-
-
-class Receiver:
-    def __init__(self):
-        self.status, self.posts = 200, []
-        self.server = Server(Request.application(self._take))
-
-    def _take(self, request):
-        self.posts.append((request.full_path, dict(request.headers), request.get_data()))
-        return Response(status=self.status)
 
 
 @pytest.fixture

@@ -24,13 +24,15 @@ class LocalDirectory:
         self._storage = InMemoryStorage()
         self._application = BearerTokenApplication(self._storage, _provider(), bearer_tokens=[token])
         if file and file.exists():
-            models: dict[Any, Any] = {
-                kind.name: _provider().model_for(kind) for kind in _provider().resource_types
-            }
-            stored = json.loads(file.read_bytes())
-            self._storage.resources = [
-                models[one["meta"]["resourceType"]].model_validate(one) for one in stored
-            ]
+            self.load(json.loads(file.read_bytes()))
+
+    def load(self, resources: list[dict[str, Any]]) -> None:
+        models: dict[Any, Any] = {
+            kind.name: _provider().model_for(kind) for kind in _provider().resource_types
+        }
+        self._storage.resources = [
+            models[one["meta"]["resourceType"]].model_validate(one) for one in resources
+        ]
 
     def resources(self, kind: str | None = None) -> list[dict[str, Any]]:
         found = [resource.model_dump(mode="json") for resource in self._storage.resources]

@@ -1,0 +1,129 @@
+"""What a release stored opens whole, repeats nothing, and finishes."""
+
+import json
+from collections import Counter
+from datetime import datetime, timedelta
+
+import pytest
+import sqlalchemy as sa
+
+from dayone.durable.migrate import migrate
+from dayone.onboarding.flow import OnboardingStep
+from tests.support.marks import on_both_databases
+from tests.support.rig import PEOPLE_OPS
+from tests.support.stored import STORED, Release, restore
+
+pytestmark = on_both_databases
+
+# The hires whose account the release had yet to make or switch.
+OWED_A_CALL = {"at-documents_signed", "decided", "erasing"}
+# Mail that the release would not have sent, and mail of its that is no longer right.
+NEW_MAIL = set()
+DROPPED_MAIL = set()
+
+
+@pytest.fixture(params=sorted(path.name for path in STORED.glob("*-*")))
+def release(request, rig, empty, gemini, monkeypatch):
+    stored = Release(STORED / request.param, rig, monkeypatch)
+    yield stored
+    stored.stop()
+
+
+def test_an_upgrade_repeats_nothing_goes_on_where_the_release_would_and_finishes(rig, release, gemini, cli):
+    before = {hire["hire_id"]: rig.hire(hire["hire_id"]) for hire in rig.app.views().everyone()}
+    with rig.app.database().transaction() as connection:
+        connection.execute(
+            sa.text("UPDATE cases SET due_at = '2031-01-01 00:00:00.000000' WHERE status > ''")
+        )
+    assert rig.nudge()["failed"] == 0
+    rig.settle()
+
+    repeats_nothing(rig, release, gemini)
+    for hire_id, old in before.items():
+        if hire_id != "erasing":
+            assert rig.hire(hire_id)["timeline"][: len(old["timeline"])] == old["timeline"]
+    goes_on_as_the_release_did(rig, release)
+    finish(rig, cli)
+    assert {hire["status"] for hire in rig.app.views().everyone()} <= {"completed", "cancelled"}
+    assert not {mail["Message-ID"] for mail in rig.mails()} & {mail[3] for mail in release.outside["mails"]}
+
+
+def repeats_nothing(rig, release, gemini):
+    outside = release.outside
+    soon = [mail for mail in outside["later_mails"] if datetime.fromisoformat(mail[0]) <= rig.clock()]
+    assert set(sent(rig) - Counter((to, subject) for _, to, subject, _ in soon)) <= NEW_MAIL
+    assert {mail[3] for mail in soon} <= {mail["Message-ID"] for mail in rig.mails()}
+    assert not {body.decode() for _, _, body in release.receiver.posts} & set(outside["posts"])
+    assert (len(release.docusign.envelopes), release.docusign.asked_to_void) == (
+        len(outside["envelopes"]),
+        [],
+    )
+    assert (release.easypost.calls, release.google.users) == ([], outside["workspace"]["users"])
+    # Stored decisions are replayed. Only the hire whose first signal was still unread is new to the model.
+    assert ["Kim Unread" in json.dumps(request) for request in gemini.requests] in ([], [True])
+
+    settled = [
+        one
+        for one in outside["directory"]
+        if "userName" in one and one["externalId"].removeprefix("dayone:") not in OWED_A_CALL
+    ]
+    accounts = {one["id"]: one for one in rig.accounts()}
+    assert [accounts[one["id"]] for one in settled] == settled
+    assert not [path for _, path in release.writes if any(one["id"] in path for one in settled)]
+    for group in (one for one in outside["directory"] if "members" in one):
+        for member in {one["value"] for one in group["members"]}:
+            assert group["displayName"] in rig.groups(accounts[member])
+
+
+def goes_on_as_the_release_did(rig, release):
+    until = datetime.fromisoformat(release.outside["now"]) + timedelta(days=10)
+    rig.run_until(until)
+    later = [mail for mail in release.outside["later_mails"] if datetime.fromisoformat(mail[0]) <= until]
+    expected = Counter((to, subject) for _, to, subject, _ in later if "digest" not in subject)
+    found = Counter({key: count for key, count in sent(rig).items() if "digest" not in key[1]})
+    assert set(found - expected) <= NEW_MAIL
+    assert set(expected - found) <= DROPPED_MAIL
+
+
+def sent(rig):
+    return Counter((mail["To"], str(mail["Subject"])) for mail in rig.mails())
+
+
+def finish(rig, cli):
+    """Staff do what each hire's page asks for."""
+    rig.mailbox.refused.clear()
+    for hire_id in [hire["hire_id"] for hire in rig.app.views().everyone()]:
+        assert rig.visitor(PEOPLE_OPS).get(f"/hires/{hire_id}").status_code == 200
+        if rig.hire(hire_id)["status"] in {"active", "blocked"}:
+            cli("retry", hire_id)
+            for webhook in ("document_signed", "hardware_delivered"):
+                rig.send(webhook, hire_id=hire_id)
+        while (hire := rig.get(f"/api/hires/{hire_id}").json).get("tasks"):
+            made = f"--corporate-email={hire_id}@nordlys.example"
+            cli("close", hire_id, hire["tasks"][0]["task"], "--reason=Seen to", "--approve", made)
+
+
+@pytest.mark.parametrize("release", ["0.1.0-directory"], indirect=True)
+def test_stored_chat_signatures_aliases_and_held_signals_still_count(rig, release):
+    assert rig.hire("second-id")["hire_id"] == "early-laptop"
+    assert "Any news?" in rig.visitor(PEOPLE_OPS).get("/hires/chat").text
+    assert "Signed by: Kim Chat" in rig.visitor(PEOPLE_OPS).get("/hires/chat/signed-documents.txt").text
+    added = {"start_date": "2031-05-05", "email": "new@example.com"}
+    assert rig.send("hire_created", hire_id="held", **added)["current_step"] == "IT_PROVISIONED"
+    assert rig.send("hire_created", hire_id="erased-old-account", **added)["outcome"] == "ignored"
+
+
+def test_hires_that_the_first_release_parked_at_every_step_all_finish(rig, empty):
+    restore(STORED / "0.1.0.sql", rig.app.database())
+    migrate(rig.app.database())
+    assert [rig.step(step) for step in OnboardingStep] == list(OnboardingStep)
+
+    rig.settle()
+    for hire_id in OnboardingStep:
+        rig.send("document_signed", hire_id=hire_id)
+        assert rig.send("hardware_delivered", hire_id=hire_id)["current_step"] == "COMPLETED"
+        assert rig.timeline(hire_id).startswith("Hire added")
+    assert (
+        rig.send("hire_created", hire_id="HELD", email="held@example.com")["current_step"] == "IT_PROVISIONED"
+    )
+    assert rig.mails("completed@example.com") == []
