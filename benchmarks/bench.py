@@ -18,7 +18,7 @@ from dayone.local.processes import free_port
 from dayone.local.sender import signed_headers
 from tests.support.gemini import MODEL
 from tests.support.postgres import Postgres
-from tests.support.rig import JOURNEY, ROOT, Rig
+from tests.support.rig import JOURNEY, ROOT, Rig, soon
 
 SIDES = Path(__file__).with_name("sides")
 REACHES = dict(zip(JOURNEY, ["WELCOME_SENT", "IT_PROVISIONED", "COMPLETED"], strict=True))
@@ -117,7 +117,7 @@ class Site(Rig):
     def deliver(self, function, webhook, hire_id, *, reaches=True):
         body = {"hire_id": hire_id}
         if webhook == "hire_created":
-            body |= {"name": f"Ada {hire_id}", "email": f"{hire_id}@example.com", "start_date": "2031-04-07"}
+            body |= {"name": f"Ada {hire_id}", "email": f"{hire_id}@example.com", **soon()}
         body = json.dumps(body).encode()
         status, reply = request(
             function, "POST", f"/{webhook}", body, signed_headers(self.secret, body, webhook)

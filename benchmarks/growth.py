@@ -8,13 +8,13 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from benchmarks.bench import Row, in_turn, request, timed, within
-from tests.support.rig import JOURNEY, PEOPLE_OPS
+from tests.support.rig import JOURNEY, PEOPLE_OPS, soon
 
 # Copies of one real hire that waits for its signature, with starts spread over a year.
 _MULTIPLY = """
-INSERT INTO cases (id, due_at, received, consumed, stage, status, sort_key, flagged_at, stage_since, open_tasks, search)
+INSERT INTO cases (id, due_at, received, consumed, stage, status, sort_key, flagged_at, stage_since, open_tasks, search, edition)
 SELECT 'p' || n, due_at, 0, 0, stage, status, to_char(date '2031-04-07' + n % 365, 'YYYY-MM-DD'), flagged_at,
-  stage_since, open_tasks, 'p' || n FROM cases, generate_series(1, {count}) n WHERE id = 'ours0';
+  stage_since, open_tasks, 'p' || n, edition FROM cases, generate_series(1, {count}) n WHERE id = 'ours0';
 INSERT INTO sessions SELECT app_name, 'p' || n, 'p' || n, replace(state::text, 'ours0', 'p' || n)::json, update_time,
   create_time FROM sessions, generate_series(1, {count}) n WHERE id = 'ours0';
 INSERT INTO events SELECT id, app_name, user_id, id, 'e', update_time, '{{}}' FROM sessions WHERE id <> 'ours0';
@@ -102,7 +102,7 @@ def importing(bench):
         with bench.site() as site:
             site.configure(DAYONE_MODEL=None)
             file = site.folder / "cohort.csv"
-            rows = (f"Hire {n},h{n}@example.com,2031-04-07\n" for n in range(count))
+            rows = (f"Hire {n},h{n}@example.com,{soon()['start_date']}\n" for n in range(count))
             file.write_text("Name,Email,Start date\n" + "".join(rows))
             seconds.append(timed(_command(site, "import", file)))
     yield within("`dayone import`, 10,000 rows against 1,000", *seconds, 10.5)

@@ -63,8 +63,11 @@ def migrated_sqlite(tmp_path_factory):
 def database_url(request, tmp_path, migrated_sqlite):
     """Postgres where there is one. `on_both_databases` runs a test on each."""
     if getattr(request, "param", "postgres" if binaries() else "sqlite") == "postgres":
-        return request.getfixturevalue("postgres").new_database()
-    return f"sqlite:///{shutil.copy(migrated_sqlite, tmp_path / 'dayone.db')}"
+        server = request.getfixturevalue("postgres")
+        yield (url := server.new_database())
+        server.drop(url)
+    else:
+        yield f"sqlite:///{shutil.copy(migrated_sqlite, tmp_path / 'dayone.db')}"
 
 
 @pytest.fixture

@@ -5,12 +5,17 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from dayone.durable import loops
+from dayone.durable.records import Filter
 from dayone.durable.retry import EffectFailed
 from dayone.errors import DayoneError
+from dayone.onboarding import doubts
+from dayone.onboarding.moments import PATIENCE
+from dayone.onboarding.views import SetAside
 from dayone.settings import TEMPLATES
 from dayone.wiring import App
 
 SECONDS_EACH = 15
+MOST_NAMED = 50
 
 
 @dataclass(frozen=True)
@@ -19,6 +24,10 @@ class Finding:
     ok: bool
     detail: str
     remedy: str | None = None
+
+
+class _Attention(DayoneError):
+    """Dayone works, and someone should look."""
 
 
 async def _company(app: App) -> str:
@@ -34,6 +43,22 @@ async def _database(app: App) -> str:
 async def _migrations(app: App) -> str:
     app.views().page(limit=1)
     return "Up to date, and readable"
+
+
+async def _hires(app: App) -> str:
+    """Hires are named by id, since a build's log keeps this."""
+    found, recently = [], (app.clock() - PATIENCE).date()
+    for case in app.views().each(Filter(), starting=recently):
+        if isinstance(case, SetAside):
+            found.append(f"{case.hire_id} (cannot be read)")
+            continue
+        accepted = {task.rules for task in case.tasks.values() if task.answered}
+        lacking = [kind for kind in doubts.unlisted(case, app.company()) if kind not in accepted]
+        found += [f"{case.hire_id} ({kind.name.replace('-', ' ')})" for kind in lacking]
+    if found:
+        more = f", and {len(found) - MOST_NAMED} more" if len(found) > MOST_NAMED else ""
+        raise _Attention(", ".join(found[:MOST_NAMED]) + more)
+    return "The company file has the office and role of each"
 
 
 async def _secrets(app: App) -> str:
@@ -72,6 +97,7 @@ _CHECKS: dict[str, tuple[Callable[[App], Awaitable[str]], str]] = {
         "Check DAYONE_DATABASE_URL, or DAYONE_CLOUD_SQL_INSTANCE and DAYONE_CLOUD_SQL_USER.",
     ),
     "migrations": (_migrations, "Run `dayone migrate`, with `--grant` if the functions have their own role."),
+    "hires": (_hires, "List the office or title in the company file, or change these hires."),
     "settings": (_secrets, "Set the variable. `dayone init` makes the secrets."),
     "mail": (_mail, "Check the host, port and login in DAYONE_SMTP_URL, and `sender` in the company file."),
     "directory": (
@@ -92,7 +118,7 @@ def examine(app: App) -> list[Finding]:
             findings.append(
                 Finding(
                     part,
-                    False,
+                    isinstance(error, _Attention),
                     str(error) if is_plain else " ".join(f"{type(error).__name__}: {error}".split())[:300],
                     remedy,
                 )

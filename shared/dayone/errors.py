@@ -43,5 +43,9 @@ class Misconfigured(DayoneError):
     """A setting, the company file or the database's schema needs an operator."""
 
 
+class Unreadable(Misconfigured):
+    """What is stored about one hire cannot be read. No other hire is held up by it."""
+
+
 class Unavailable(DayoneError):
     """The database could not be used just now."""

@@ -9,9 +9,11 @@ from functools import cache, wraps
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from dayone.durable.database import Database
+from dayone.durable.editions import Edition
 from dayone.durable.records import Clock, system_clock
 from dayone.durable.store import Store
 from dayone.errors import Misconfigured
+from dayone.onboarding.case import STATE_VERSION
 from dayone.onboarding.commands import Commands
 from dayone.onboarding.company import EXAMPLE, Company
 from dayone.onboarding.letters import Letters
@@ -133,11 +135,15 @@ class App:
 
         return AdkAgents(self.settings.model, self.world())
 
+    @_once
+    def edition(self) -> Edition:
+        return self.store().edition(f"{STATE_VERSION}-{self.company().fingerprint[:32]}")
+
     def commands(self) -> Commands:
-        return Commands(self.store(), self.world(), self.agents, self.settings)
+        return Commands(self.store(), self.world(), self.agents, self.settings, self.edition())
 
     def views(self) -> Views:
-        return Views(self.store())
+        return Views(self.store(), self.company())
 
 
 @cache

@@ -40,9 +40,9 @@ def test_a_hire_goes_through_separate_processes_on_three_small_model_calls(rig, 
     assert sum(map(len, gemini.bodies)) <= 12_000
     [account] = rig.accounts()
     assert account["active"] is False
-    assert rig.groups(account) == {"everyone", "engineering", "firmware"}
+    assert rig.groups(account) == {"everyone", "engineering"}
     assert [stand_in.NOTE in text_of(mail) for mail in rig.mails("ada@example.com")] == [True, True]
-    assert "ThinkPad P1 (Linux)" in text_of(*rig.mails(IT))
+    assert "ThinkPad P1 (Linux)" in text_of(rig.mails(IT)[0])
 
     log = (rig.folder / "functions.log").read_text()
     assert {json.loads(line)["severity"] for line in log.splitlines()} == {"INFO"}

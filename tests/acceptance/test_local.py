@@ -30,7 +30,7 @@ def dev(folder):
 
 
 def test_the_demo_completes_the_users_own_hire_and_touches_no_configured_system(tmp_path, rig):
-    hire = ["--name=Kari Nordmann", "--email=kari@example.no", "--start-date=2031-06-02"]
+    hire = ["--name=Kari Nordmann", "--email=kari@example.no", "--start-date=+30"]
     shown = dayone(tmp_path, "demo", *hire, **rig.environ)
 
     for expected in ("START", "WELCOME_SENT", "DOCUMENTS_SIGNED", "IT_PROVISIONED", "HARDWARE_DELIVERED"):
@@ -54,7 +54,7 @@ def test_dev_keeps_hires_mail_and_accounts_across_a_restart(tmp_path):
             f"--hire-id={hire_id}",
             "--name=Wei Li",
             f"--email={hire_id}@example.com",
-            "--start-date=2031-06-02",
+            "--start-date=+30",
         ]
         assert "WELCOME_SENT  applied" in dayone(tmp_path, "add", *hire)
         assert "IT_PROVISIONED" in dayone(tmp_path, "send", "document_signed", hire_id)

@@ -22,7 +22,7 @@ def test_init_writes_a_valid_company_and_private_fresh_secrets_and_never_overwri
 
 def test_doctor_passes_a_sound_set_up_and_changes_nothing(rig, gemini, cli):
     rows = rig.rows()
-    assert [line[:4] for line in cli("doctor").splitlines()] == ["ok  "] * 7
+    assert [line[:4] for line in cli("doctor").splitlines()] == ["ok  "] * 8
     assert (rig.rows(), rig.mails(), rig.accounts(), len(gemini.requests)) == (rows, [], [], 1)
 
 

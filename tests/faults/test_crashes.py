@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 import pytest
 
 from tests.support.marks import on_postgres
-from tests.support.rig import JOURNEY, Rig
+from tests.support.rig import JOURNEY, Rig, soon
 from tests.support.saboteur import Saboteur
 
 pytestmark = on_postgres
@@ -30,7 +30,7 @@ def parked_before(postgres, gemini, tmp_path):
         with Rig(tmp_path / str(next(numbers)), postgres.new_database()) as rig:
             rig.clock.now = datetime.now(UTC)
             for earlier in JOURNEY[: JOURNEY.index(webhook)]:
-                rig.send(earlier)
+                rig.send(earlier, **soon(earlier))
             rig.configure(DAYONE_MODEL=gemini.environ["DAYONE_MODEL"])
             gemini.bodies.clear()
             yield rig
@@ -71,7 +71,7 @@ def test_a_kill_at_any_point_ends_as_the_clean_run_does(saboteur, parked_before,
             killed = saboteur.start(rig, webhook, at=at, strike=signal.SIGKILL)
             assert (killed["points"], killed["status"]) == (points[: at + 1], None)
             if "after commit" not in killed["points"]:  # Once it is stored, nudges alone must do.
-                rig.send(webhook, webhook)
+                rig.send(webhook, webhook, **soon(webhook))
             rig.settle()
 
             where = f"killed at point {at}, {name}"

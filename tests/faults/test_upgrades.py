@@ -10,16 +10,25 @@ import sqlalchemy as sa
 from dayone.durable.migrate import migrate
 from dayone.onboarding.flow import OnboardingStep
 from tests.support.marks import on_both_databases
-from tests.support.rig import PEOPLE_OPS
+from tests.support.rig import IT, PEOPLE_OPS
 from tests.support.stored import STORED, Release, restore
 
 pytestmark = on_both_databases
 
 # The hires whose account the release had yet to make or switch.
-OWED_A_CALL = {"at-documents_signed", "decided", "erasing"}
-# Mail that the release would not have sent, and mail of its that is no longer right.
-NEW_MAIL = set()
-DROPPED_MAIL = set()
+OWED_A_CALL = {"at-documents_signed", "decided", "erasing", "failed-account", "failed-opening"}
+# What the release would have kept quiet about, and the blocked work that it would never have tried again.
+NEW_MAIL = {
+    (PEOPLE_OPS, "Held: a cancellation for the unknown hire held-cancellation"),
+    (PEOPLE_OPS, "Held: document_signed (signed) for the unknown hire held"),
+    *((PEOPLE_OPS, f"{what}: onboarding of Kim Never-Signed") for what in ("To do", "Reminder")),
+    *((IT, f"{what}: onboarding of Kim Decided") for what in ("To do", "Reminder")),
+    (IT, "Reminder: onboarding of Kim Erasing"),
+    *((PEOPLE_OPS, f"Reminder: onboarding of Kim {who}") for who in ("Decided", "Erasing")),
+    (IT, "Laptop for Kim Failed-Account"),
+    ("failed-account@example.com", "Reminder: has your laptop arrived?"),
+}
+DROPPED_MAIL = {(to, "Reminder: onboarding of Kim Failed-Account") for to in (IT, PEOPLE_OPS)}
 
 
 @pytest.fixture(params=sorted(path.name for path in STORED.glob("*-*")))
@@ -40,8 +49,7 @@ def test_an_upgrade_repeats_nothing_goes_on_where_the_release_would_and_finishes
 
     repeats_nothing(rig, release, gemini)
     for hire_id, old in before.items():
-        if hire_id != "erasing":
-            assert rig.hire(hire_id)["timeline"][: len(old["timeline"])] == old["timeline"]
+        assert rig.hire(hire_id)["timeline"][: len(old["timeline"])] == old["timeline"]
     goes_on_as_the_release_did(rig, release)
     finish(rig, cli)
     assert {hire["status"] for hire in rig.app.views().everyone()} <= {"completed", "cancelled"}

@@ -95,7 +95,7 @@ def test_a_changed_role_and_manager_take_effect(rig, gemini):
     assert (account["title"], rig.groups(account)) == ("Product Designer", {"everyone", "design"})
     assert "MacBook Pro 16" in text_of(rig.mails(IT)[-1])
     rig.run_until(local("04-04 12:00"))
-    assert (rig.mails("old@nordlys.example"), len(rig.mails("grace@nordlys.example"))) == ([], 2)
+    assert [len(rig.mails(f"{who}@nordlys.example")) for who in ("old", "grace")] == [1, 2]
     assert "with Grace Hopper" in text_of(rig.mails(ADA)[-1])
 
 
@@ -171,6 +171,7 @@ def test_a_rehire_is_a_new_case_and_a_person_decides_on_the_old_account(rig, gem
     rig.journey(2, role="engineer")
     cli("cancel", "ada")
     again = rig.send("hire_created", hire_id=None, start_date="2031-09-01", role="sales")["hire_id"]
+    cli("close", again, "rehire", "--approve", "--reason=Hired again")
     assert rig.send("document_signed", hire_id=again)["current_step"] == "DOCUMENTS_SIGNED"
     assert rig.hire(again)["blocker"]["task"] == "reuse-account"
     assert "approved: is required" in cli("close", again, "reuse-account", "--reason=Checked", fails=True)
@@ -180,7 +181,7 @@ def test_a_rehire_is_a_new_case_and_a_person_decides_on_the_old_account(rig, gem
     accounts = sorted(rig.accounts(), key=lambda account: account["meta"]["created"])
     assert [account["userName"].partition("@")[0] for account in accounts] == logins
     assert [account["active"] for account in accounts] == [False] * (len(logins) - 1) + [True]
-    assert rig.groups(accounts[-1]) == {"everyone", "sales", "demo-lab"}
+    assert rig.groups(accounts[-1]) == {"everyone", "sales"}
     assert len(gemini.requests) == 4
 
 
@@ -209,8 +210,9 @@ def test_tasks_for_an_account_made_by_hand_follow_changes_and_hold_erasure(rig, 
     rig.send("hire_changed", start_date="2031-06-02")
 
     assert "pending" in cli("erase", "ada", "--yes")
-    assert "is disabled" in rig.hire()["tasks"][0]["remedy"]
-    assert "erased" in cli("close", "ada", "activation", "--reason=Disabled")
+    assert "is disabled" in str(rig.hire()["tasks"])
+    cli("close", "ada", "return-laptop", "--reason=It is back")
+    assert "erased" in cli("close", "ada", *rig.tasks(), "--reason=Disabled")
 
 
 def test_a_group_that_the_company_file_no_longer_grants_is_left(rig, tmp_path):

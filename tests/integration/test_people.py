@@ -69,7 +69,8 @@ def test_after_erasure_no_table_holds_the_hire_and_no_replay_brings_them_back(ri
     rig.journey(hire_id="ada.lovelace")
     rig.send("hire_changed", hire_id="ada.lovelace", email="lovelace@example.com")
     assert "Aborted" in cli("erase", "ada.lovelace", typed="n\n", fails=True)
-    assert "erased  applied" in cli("erase", "ada.lovelace", "--yes")
+    cli("erase", "ada.lovelace", "--yes")
+    assert "erased  applied" in cli("close", "ada.lovelace", "return-laptop", "--reason=It is back")
     assert "arrange the laptop's return" in text_of(rig.mails(IT)[-1])
     mails = len(rig.mails())
 
@@ -90,6 +91,7 @@ def test_erasure_waits_until_a_cancelled_hires_account_is_disabled(rig, cli):
     rig.run_until(local("04-07 08:00"))
     rig.directory.fault = 503
     cli("cancel", "ada")
+    cli("close", "ada", "return-laptop", "--reason=It is back")
     assert "pending" in cli("erase", "ada", "--yes")
     rig.directory.fault = None
     rig.settle()

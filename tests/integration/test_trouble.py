@@ -101,7 +101,7 @@ def test_a_privileged_group_needs_an_approval(rig, cli, verdict, granted):
     rig.send("hire_changed", role="sales")
     rig.send("hire_changed", role="sre")
     assert rig.groups(*rig.accounts()) == {"everyone", "engineering"}
-    assert [task["task"] for task in rig.hire()["tasks"]] == ["approve:production"]
+    assert [task["task"] for task in rig.hire()["tasks"]] == ["approve:production/2"]
 
 
 def test_parcel_news_out_of_order_or_without_a_number_loses_nothing(rig):

@@ -28,23 +28,23 @@ def test_without_a_model_chat_gives_the_status_and_moves_nothing(rig):
 
 def test_a_new_hire_and_a_moved_date_happen_only_when_staff_confirm(rig, gemini):
     staff = rig.visitor(PEOPLE_OPS)
-    jane = {"name": "Jane Doe", "email": "jane@example.com", "start_date": "2031-06-01"}
+    jane = {"name": "Jane Doe", "email": "jane@example.com", "start_date": "2031-06-02"}
     gemini.reply = lambda request: candidate(call("propose_new_hire", **jane))
     proposal = hidden(
-        staff.post("/chat", message="Start onboarding for Jane Doe, jane@example.com, on 1 June").text
+        staff.post("/chat", message="Start onboarding for Jane Doe, jane@example.com, on 2 June").text
     )
     assert (proposal.items() >= jane.items(), rig.get("/api/hires").json["hires"]) == (True, [])
     assert '"today": "Monday 2031-03-03"' in instruction(gemini.requests[0])
 
     gemini.reply = behave
     path = staff.post("/add", **jane).location
-    gemini.reply = lambda request: candidate(call("propose_change", field="start_date", value="2031-06-15"))
-    page = staff.post(f"{path}/chat", message="move her to the 15th").text
+    gemini.reply = lambda request: candidate(call("propose_change", field="start_date", value="2031-06-16"))
+    page = staff.post(f"{path}/chat", message="move her to the 16th").text
     assert (hidden(page)["start_date"], f'action="{path}/change" class="proposal"' in page) == (
-        "2031-06-15",
+        "2031-06-16",
         True,
     )
-    assert rig.get(f"/api{path}").json["new_hire_details"]["start_date"] == "2031-06-01"
+    assert rig.get(f"/api{path}").json["new_hire_details"]["start_date"] == "2031-06-02"
 
 
 def test_the_model_cannot_propose_an_address_that_nobody_typed(rig, gemini):

@@ -64,6 +64,7 @@ def test_every_action_is_recorded_in_the_name_of_whoever_took_it(rig, staff):
     mine = " ".join(entry["what"] for entry in rig.hire()["timeline"] if entry["by"] == PEOPLE_OPS)
     assert re.search("2031-05-05.*On paper.*Denied. On call.*1Z9.*Handed over.*Withdrawn", mine)
     assert staff.get("/hires/ada/export.json").json["state"]["status"] == "cancelled"
+    staff.post("/hires/ada/close", task="return-laptop", reason="It is back")
     staff.post("/hires/ada/erase")
     assert staff.get("/hires/ada").status_code == 404
 

@@ -11,14 +11,21 @@ from dayone.local.mailbox import Mailbox
 
 
 class FaultyMailbox(Mailbox):
-    """`fault` is "busy", "slow" or "lost reply". `refused` holds addresses that do not exist."""
+    """`fault` is "busy", "slow" or "lost reply". `refused` holds addresses that do not exist.
+
+    `replies` has what to answer to a command, such as "MAIL".
+    """
 
     def __init__(self, folder, clock):
         super().__init__(folder)
         self.clock, self.times = clock, []
         self.fault = None
-        self.refused = set()
+        self.refused, self.replies = set(), {}
         self.on_mail = lambda: None
+
+    async def handle_MAIL(self, server, session, envelope, address, options):  # noqa: N802
+        envelope.mail_from = address
+        return self.replies.get("MAIL", "250 OK")
 
     async def handle_RCPT(self, server, session, envelope, address, options):  # noqa: N802
         if self.fault == "slow":
@@ -28,9 +35,11 @@ class FaultyMailbox(Mailbox):
         if address in self.refused:
             return "550 No such user"
         envelope.rcpt_tos.append(address)
-        return "250 OK"
+        return self.replies.get("RCPT", "250 OK")
 
     async def handle_DATA(self, server, session, envelope):  # noqa: N802
+        if "DATA" in self.replies:
+            return self.replies["DATA"]
         reply = await super().handle_DATA(server, session, envelope)
         self.times.append(self.clock())
         self.on_mail()

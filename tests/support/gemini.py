@@ -10,6 +10,7 @@ from dayone.local.serving import Server
 
 MODEL = "gemini-3.5-flash"
 NOTE = "We cannot wait to build robots with you."
+REASON = "The team works in it daily."
 
 
 def candidate(*parts, finish="STOP"):
@@ -33,7 +34,8 @@ def instruction(request):
 def good_call(request):
     tool, facts = offered(request)[0], json.loads(instruction(request).splitlines()[-1])
     if tool == "provision_software_accounts":
-        return call(tool, optional_groups=facts["optional_groups"][:1], laptop=facts["laptops"][-1])
+        groups = facts["optional_groups"][:1]
+        return call(tool, optional_groups=groups, reasons=[REASON] * len(groups), laptop=facts["laptops"][-1])
     return call(tool, note=NOTE)
 
 

@@ -68,6 +68,10 @@ class Postgres:
         self.sql(f"CREATE DATABASE {name} TEMPLATE {template}")
         return self.url(name)
 
+    def drop(self, url):
+        """Its files go now, while they are still only in memory."""
+        self.sql(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
+
     def connect(self, database="postgres", user="postgres"):
         return pg8000.native.Connection(user, "127.0.0.1", database, self.port)
 

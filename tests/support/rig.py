@@ -10,6 +10,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
+import httpx
 import sqlalchemy as sa
 from werkzeug.test import Client
 
@@ -18,8 +19,10 @@ from dayone.local.dev import application
 from dayone.local.processes import FunctionProcess
 from dayone.local.sender import send, signed_headers
 from dayone.local.serving import Server
+from dayone.onboarding.company import EXAMPLE
 from dayone.settings import new_secrets
 from dayone.web import console
+from dayone.web.console.sign_in import SESSION_SECONDS
 from dayone.wiring import App
 from tests.support.faults import FaultyDirectory, FaultyMailbox
 
@@ -71,6 +74,15 @@ class Rig:
         }
         self.app = App(self.environ, self.clock)
         self.client = Client(application(self.app))
+
+    def edit_company(self, *replacements, before=""):
+        """Redeploy with the company file edited: each old text, then its new one."""
+        text = Path(self.environ.get("DAYONE_COMPANY", EXAMPLE)).read_text()
+        for old, new in zip(replacements[::2], replacements[1::2], strict=True):
+            assert old in text, old
+            text = text.replace(old, new)
+        (self.folder / "company.toml").write_text(before + text)
+        self.configure(DAYONE_COMPANY=self.folder / "company.toml")
 
     def __enter__(self):
         return self
@@ -166,6 +178,9 @@ class Rig:
     def step(self, hire_id="ada"):
         return self.hire(hire_id)["current_step"]
 
+    def tasks(self, hire_id="ada"):
+        return [task["task"] for task in self.hire(hire_id)["tasks"]]
+
     def timeline(self, hire_id="ada"):
         return "\n".join(entry["what"] for entry in self.hire(hire_id)["timeline"])
 
@@ -183,6 +198,24 @@ class Rig:
         return {
             g["displayName"] for g in groups if account["id"] in {m["value"] for m in g.get("members", [])}
         }
+
+    def by_hand(self, method, path, /, **operation):
+        """What IT does in the directory's own console."""
+        body = {"schemas": ["urn:ietf:params:scim:api:messages:2.0:PatchOp"], "Operations": [operation]}
+        headers = {"Authorization": "Bearer scim-token"}
+        url = f"{self.scim.url}/v2{path}"
+        httpx.request(
+            method, url, json=body if operation else None, headers=headers, verify=False
+        ).raise_for_status()
+
+    def edit_account(self, account, **attributes):
+        self.by_hand("PATCH", f"/Users/{account['id']}", op="replace", value=attributes)
+
+    def remove_from(self, group, account):
+        [found] = [one for one in self.directory.resources("Group") if one["displayName"] == group]
+        self.by_hand(
+            "PATCH", f"/Groups/{found['id']}", op="remove", path=f'members[value eq "{account["id"]}"]'
+        )
 
     def rows(self):
         """Everything in the database, by table."""
@@ -202,14 +235,15 @@ class Rig:
         )
 
     def send_to(self, function, name, /, delivery_id=None, **fields):
-        return send(function.url, self.secret, json.dumps(body_of(name, **fields)).encode(), delivery_id)
+        body = json.dumps(body_of(name, **soon(name) | fields)).encode()
+        return send(function.url, self.secret, body, delivery_id)
 
 
 class Visitor:
     def __init__(self, rig, email, session):
         self.client = Client(application(rig.app))
         if email:
-            pages = console.create(rig.app)
+            pages, session = console.create(rig.app), {"until": time.time() + SESSION_SECONDS} | session
             self.client.set_cookie(
                 "dayone",
                 pages.session_interface.get_signing_serializer(pages).dumps({"email": email, **session}),
@@ -219,6 +253,7 @@ class Visitor:
         return self.client.get(path)
 
     def post(self, path, /, **fields):
+        fields.pop("csrf_token", None)
         token = hidden(self.get("/").text).get("csrf_token", "")
         return self.client.post(path, data={"csrf_token": token, **fields})
 
@@ -234,6 +269,13 @@ def hidden(page):
 def body_of(name, /, **fields):
     body = (HIRE if name == "hire_created" else {"hire_id": "ada"}) | fields
     return {field: value for field, value in body.items() if value is not None}
+
+
+def soon(name="hire_created"):
+    """For a process on the real clock, to which the usual start date may be doubtful."""
+    return (
+        {"start_date": str(datetime.now(UTC).date() + timedelta(days=35))} if name == "hire_created" else {}
+    )
 
 
 def local(text, zone="America/Chicago"):

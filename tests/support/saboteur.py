@@ -17,7 +17,7 @@ import tempfile
 from contextlib import suppress
 
 from dayone.local.sender import signed_headers
-from tests.support.rig import ROOT, body_of
+from tests.support.rig import ROOT, body_of, soon
 
 
 class Saboteur:
@@ -33,7 +33,7 @@ class Saboteur:
 
     def start(self, rig, name, *, at=None, strike=0):
         """Send the webhook `name`. Returns once the process has ended or stopped itself."""
-        body = json.dumps(body_of(name))
+        body = json.dumps(body_of(name, **soon(name)))
         order = {
             "name": name,
             "body": body,

@@ -69,3 +69,8 @@ def test_every_link_between_the_docs_leads_somewhere():
                     page.name,
                     anchor,
                 )
+
+
+def test_no_example_in_the_docs_has_a_start_date_that_will_go_stale():
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
+        assert not re.search(r"start.date\W{1,4}\d{4}-", page.read_text()), page.name

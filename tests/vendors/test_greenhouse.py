@@ -4,6 +4,8 @@ import uuid
 
 import pytest
 
+from tests.support.rig import text_of
+
 SECRET, ADA = "not-a-real-secret", "greenhouse-71"
 WORK = {"type": "work", "value": "ada@old-employer.example"}
 PAY = {"salary": {"type": "currency", "value": {"amount": "98,765.43", "unit": "NOK"}}}
@@ -101,9 +103,16 @@ def test_an_unhire_that_comes_first_is_held_and_no_welcome_goes_out(rig, post):
 
 
 @pytest.mark.parametrize("offices", [("Oslo", "Singapore"), ("Remote",)])
-def test_an_office_that_is_unknown_or_one_of_several_is_left_out(rig, post, offices):
+def test_an_office_that_is_unknown_or_one_of_several_is_a_task_and_never_the_default(rig, post, cli, offices):
     post(hired(offices=offices))
-    assert "office" not in details(rig)
+    assert (rig.step(ADA), rig.tasks(ADA)) == ("WELCOME_SENT", ["unknown-office"])
+    for webhook in ("document_signed", "hardware_delivered"):
+        rig.send(webhook, hire_id=ADA)
+    rig.nudge(days=33)
+    assert (rig.hire(ADA)["status"], "Austin" in "".join(map(text_of, rig.mails()))) == ("blocked", False)
+    assert "closes by itself" in cli("close", ADA, "unknown-office/2", "--reason=Fine", fails=True)
+    rig.send("hire_changed", hire_id=ADA, office="Oslo")
+    assert (rig.tasks(ADA), "Verftsbakken" in text_of(rig.mails("ada@example.com")[-1])) == ([], True)
 
 
 def test_a_hire_without_a_personal_address_or_start_date_is_refused_with_the_cause(rig, post):

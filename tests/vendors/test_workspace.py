@@ -56,7 +56,7 @@ def test_the_account_opens_on_day_one_and_only_the_hire_learns_its_password(rig,
     rig.run_until(local("04-06 23:00"))
     [user] = google.users
     assert (user["primaryEmail"], user["suspended"]) == (LOGIN, True)
-    assert google.groups(user) == {"everyone", "engineering", "firmware"}
+    assert google.groups(user) == {"everyone", "engineering"}
     assert rig.sent("Your account is open") == []
 
     rig.run_until(local("04-09 12:00"))
@@ -172,6 +172,7 @@ def test_a_rehire_gets_the_old_account_with_new_groups_and_a_new_password(rig, g
     cli("cancel", "ada")
     again = rig.send("hire_created", hire_id=None, start_date="2031-03-10", role="sales")["hire_id"]
     rig.send("document_signed", hire_id=again)
+    cli("close", again, "rehire", "--approve", "--reason=Hired again")
     cli("close", again, "reuse-account", "--approve", "--reason=Checked")
     [user] = google.users
     assert (user["suspended"], google.groups(user)) == (True, {"everyone", "sales"})
@@ -233,6 +234,7 @@ def test_opening_cancelling_and_reuse_do_not_depend_on_the_search(rig, google, c
     cli("cancel", "ada")
     assert [user["suspended"] for user in google.users] == [True]
     rig.journey(2, hire_id="again", name="Ada King")
+    cli("close", "again", "rehire", "--approve", "--reason=Hired again")
     cli("close", "again", "reuse-account", "--approve", "--reason=Same person")
     assert (rig.step("again"), len(google.users)) == ("IT_PROVISIONED", 1)
 
@@ -241,3 +243,15 @@ def test_a_password_that_went_to_a_wrong_address_is_a_task_for_it(rig):
     rig.journey(2, start_date="2031-03-03")
     rig.send("hire_changed", email="right@example.com")
     assert "reset-password" in [task["task"] for task in rig.hire()["tasks"]]
+
+
+def test_an_open_account_gets_only_what_changed_and_is_known_without_its_external_id(rig, google):
+    rig.journey(2, start_date="2031-03-03", role="sales")
+    [user] = google.users
+    user |= {"externalIds": [], "name": {"givenName": "Ada", "familyName": "King"}}
+    user["organizations"][0]["title"] = "Director"
+    rig.send("hire_changed", department="Labs")
+    assert (user["name"]["familyName"], user["externalIds"]) == ("King", [])
+    assert user["organizations"] == [{"primary": True, "title": "Director", "department": "Labs"}]
+    rig.send("hire_changed", cancelled=True)
+    assert user["suspended"] is True

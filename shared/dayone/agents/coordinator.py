@@ -40,14 +40,14 @@ def build_coordinator(model: BaseLlm, world: World) -> LlmAgent:
         description="Takes a new hire from the welcome packet to the first day.",
         tools=[tools.send_welcome_packet, tools.check_hardware_delivery, tools.send_day_one_schedule],
         sub_agents=[it_agent],
-        before_agent_callback=_hand_over,
+        before_agent_callback=lambda callback_context: _hand_over(callback_context, world),
         **shared,
     )
 
 
-def _hand_over(callback_context: CallbackContext) -> types.Content | None:
+def _hand_over(callback_context: CallbackContext, world: World) -> types.Content | None:
     """The state says whose turn it is, so handing over costs no model call."""
-    step = agent_step(Case.load(callback_context.state.to_dict()))
+    step = agent_step(Case.load(callback_context.state.to_dict()), world.company)
     if step is None or step.owner != "it":
         return None
     callback_context.actions.transfer_to_agent = IT_AGENT

@@ -33,7 +33,7 @@ class Guard:
         case = Case.load(callback_context.state.to_dict())
         if case.decision:
             return call(case.decision.tool, case.decision.args)
-        step = agent_step(case)
+        step = agent_step(case, self.company)
         while_waiting = "check_hardware_delivery" if "hardware_delivered" in case.pending_signals else None
         offered = step.tool if step else while_waiting
         config = llm_request.config
@@ -56,7 +56,7 @@ class Guard:
     def after_model(self, callback_context: CallbackContext, llm_response: LlmResponse) -> LlmResponse | None:
         """Accept exactly one valid call of the step's tool, and put it in the state. Reject anything else."""
         case = Case.load(callback_context.state.to_dict())
-        step = agent_step(case)
+        step = agent_step(case, self.company)
         if step is None or llm_response.partial or llm_response.error_code == REJECTED:
             return None
         parts = llm_response.content.parts or [] if llm_response.content else []
@@ -66,7 +66,7 @@ class Guard:
         if [made.name for made in calls] != [step.tool]:
             return _rejected(f"it did not make exactly one call, of {step.tool}")
         try:
-            args = step.arguments.model_validate(calls[0].args or {}, context=self.company.role(case.hire))
+            args = step.arguments.model_validate(calls[0].args or {}, context=case.role(self.company))
         except ValidationError as error:
             known = {found["loc"][0] for found in error.errors() if found["loc"]} & set(
                 step.arguments.model_fields

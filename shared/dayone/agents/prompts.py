@@ -13,8 +13,8 @@ _NOTE = (
 _TASKS = {
     "send_welcome_packet": f"Call send_welcome_packet with a note that welcomes the hire. {_NOTE}",
     "provision_software_accounts": (
-        "Call provision_software_accounts. Pick a laptop from `laptops`, and from `optional_groups` "
-        "only those that the role and department clearly need."
+        "Call provision_software_accounts. Pick a laptop from `laptops`, and propose from `optional_groups` "
+        "only those that the role and department clearly need, with a reason for each. A person decides."
     ),
     "send_day_one_schedule": f"Call send_day_one_schedule with a note about the first day. {_NOTE}",
 }
@@ -26,9 +26,9 @@ def instruction(case: Case, company: Company) -> str:
     hire, tool = case.hire, FLOW[case.current_step].tool
     facts: dict[str, object] = {"role": hire.role, "department": hire.department}
     if tool == "provision_software_accounts":
-        facts |= company.role(hire).model_dump(include={"optional_groups", "laptops"})
+        facts |= case.role(company).model_dump(include={"optional_groups", "laptops"})
     else:
-        place = company.place(hire)
+        place = case.place(company)
         facts |= {
             "name": hire.greeting_name,
             "manager": hire.manager_name,

@@ -19,12 +19,18 @@ class Tools:
         return await self._act("send_welcome_packet", tool_context, note=note)
 
     async def provision_software_accounts(
-        self, optional_groups: list[str], laptop: str, tool_context: ToolContext
+        self,
+        optional_groups: list[str],
+        laptop: str,
+        tool_context: ToolContext,
+        reasons: list[str] | None = None,
     ) -> dict[str, Any]:
-        """Make the hire's account with the role's groups and your optional ones, and order the laptop."""
-        return await self._act(
-            "provision_software_accounts", tool_context, optional_groups=optional_groups, laptop=laptop
-        )
+        """Make the account with the role's groups, order the laptop, and propose optional groups.
+
+        `reasons` has one short sentence for each optional group, in the same order.
+        """
+        picks = {"optional_groups": optional_groups, "reasons": reasons or [], "laptop": laptop}
+        return await self._act("provision_software_accounts", tool_context, **picks)
 
     async def check_hardware_delivery(self, tool_context: ToolContext) -> dict[str, Any]:
         """Find out where the hire's laptop is. This changes nothing."""
@@ -45,7 +51,7 @@ class Tools:
         """Check the step again, act, and write the result to the state. That ends the turn."""
         context.actions.skip_summarization = True
         case = Case.load(context.state.to_dict())
-        step = agent_step(case)
+        step = agent_step(case, self._world.company)
         if step is None or step.tool != tool:
             return {"failure": {"cause": f"{tool} is not allowed at {case.current_step}", "permanent": True}}
         try:

@@ -4,7 +4,10 @@ import getpass
 import json
 import logging
 import os
+import re
+import sys
 from collections.abc import Mapping
+from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -41,16 +44,34 @@ def app(environ: Mapping[str, str] | None = None) -> "App":
     return App(os.environ if environ is None else environ)
 
 
-def submit(kind: str, fields: dict[str, Any], *, by: str | None = None) -> None:
+def with_real_dates(fields: dict[str, Any], now: datetime) -> dict[str, Any]:
+    """A start date of `+30` is 30 days from today."""
+    if days := re.fullmatch(r"\+(\d{1,4})", fields.get("start_date") or ""):
+        return fields | {"start_date": str(now.date() + timedelta(days=int(days[1])))}
+    return fields
+
+
+def submit(kind: str, fields: dict[str, Any], *, by: str | None = None, yes: bool = False) -> None:
     """Send a message about a hire, in the name of whoever runs the command, and print what came of it."""
     from dayone.onboarding.messages import BY_KIND, HireCreated
 
     dayone = app()
-    message = BY_KIND[kind].parse({field: value for field, value in fields.items() if value is not None})
-    is_unmatched = kind == "erase" and dayone.store().read.records(message.case_id)["signals"]
+    fields = with_real_dates(
+        {field: value for field, value in fields.items() if value is not None}, dayone.clock()
+    )
+    message, commands = BY_KIND[kind].parse(fields), dayone.commands()
+    is_unmatched = kind == "erase" and dayone.store().read.waiting(message.case_id)
     if not isinstance(message, HireCreated) and not is_unmatched:
-        dayone.views().case(message.hire_id)  # A mistyped id is an error here, and not a held signal.
-    reply = dayone.commands().submit(message, sender=by or getpass.getuser())
+        dayone.views().stored(message.hire_id)  # A mistyped id is an error here, and not a held signal.
+    if doubts := commands.doubts(message):
+        click.echo("\n".join(doubts), err=True)
+        # A script is not asked. What it sends waits for People Ops, as a webhook's would.
+        if yes or (sys.stdin.isatty() and click.confirm("Save it anyway?", abort=True, err=True)):
+            message = BY_KIND[kind].parse(fields | {"start_date_confirmed": True})
+    reply = commands.submit(message, sender=by or getpass.getuser())
     click.echo(f"{reply.hire_id}  {reply.current_step or 'erased'}  {reply.outcome}")
     if reply.outcome == "pending":
         click.echo(f"It is stored, and work is left: see `dayone show {reply.hire_id}`.", err=True)
+    is_edit = kind in {"hire_created", "hire_changed"} and reply.current_step and reply.outcome != "pending"
+    if is_edit and (blocker := dayone.views().case(reply.hire_id).blocker):
+        click.echo(f"Blocked: {blocker['cause']}. See `dayone show {reply.hire_id}`.", err=True)

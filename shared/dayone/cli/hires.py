@@ -1,7 +1,10 @@
 """Commands about hires."""
 
+import getpass
 import json
 from collections.abc import Callable
+from contextlib import suppress
+from textwrap import indent
 from typing import Any
 
 import click
@@ -24,9 +27,12 @@ _OPTIONAL_FIELDS = {
 
 def _hire_options(*, required: bool) -> Callable[[Callable[..., None]], Callable[..., None]]:
     def add_options(command: Callable[..., None]) -> Callable[..., None]:
+        command = click.option("--yes", is_flag=True, help="Save doubtful details without asking.")(command)
         for name, explanation in reversed(_OPTIONAL_FIELDS.items()):
             command = click.option(f"--{name}", help=explanation)(command)
-        command = click.option("--start-date", required=required, metavar="YYYY-MM-DD")(command)
+        command = click.option(
+            "--start-date", required=required, metavar="YYYY-MM-DD", help="Or +30, for 30 days from today."
+        )(command)
         command = click.option("--email", required=required, help="The hire's personal address.")(command)
         return click.option("--name", required=required)(command)
 
@@ -41,9 +47,9 @@ def _on_the_record(command: Callable[..., None]) -> Callable[..., None]:
 @click.command()
 @_hire_options(required=True)
 @click.option("--hire-id", help="[default: generated]")
-def add(**fields: str | None) -> None:
+def add(yes: bool, **fields: str | None) -> None:
     """Add a hire and send the welcome packet."""
-    submit("hire_created", fields)
+    submit("hire_created", fields, yes=yes)
 
 
 @click.command("list")
@@ -78,7 +84,11 @@ def _described(hire: dict[str, Any]) -> str:
     facts["waiting for"] = ", ".join(hire["pending_signals"])
     lines = [f"{key:<16} {value}" for key, value in facts.items() if value]
     for task in hire["tasks"]:
-        lines += ["", f"Task {task['task']}, for {task['owner']}: {task['cause']}", f"  {task['remedy']}"]
+        lines += [
+            "",
+            f"Task {task['task']}, for {task['owner']}: {task['cause']}",
+            indent(task["remedy"], "  "),
+        ]
     lines += ["", "Timeline (UTC)"]
     for entry in hire["timeline"]:
         credit = ", ".join(filter(None, [entry["by"], entry.get("model")]))
@@ -89,10 +99,18 @@ def _described(hire: dict[str, Any]) -> str:
 
 
 @click.command()
-@click.argument("hire_id")
-def retry(hire_id: str) -> None:
-    """Try a hire's failed work again, from where it stopped."""
-    submit("retry", {"hire_id": hire_id})
+@click.argument("hire_id", required=False)
+@click.option("--all", "everyone", is_flag=True, help="Every hire that has failed work.")
+def retry(hire_id: str | None, everyone: bool) -> None:
+    """Try failed work again, from where it stopped."""
+    if everyone == bool(hire_id):
+        raise click.UsageError("Give a hire's id, or --all.")
+    if hire_id:
+        submit("retry", {"hire_id": hire_id})
+        return
+    commands = app().commands()
+    click.echo(f"Hires with failed work: {commands.retry_all(sender=getpass.getuser())}")
+    click.echo(json.dumps(commands.nudge()))
 
 
 @click.command()
@@ -101,17 +119,18 @@ def retry(hire_id: str) -> None:
 @_on_the_record
 @click.option("--corporate-email", help="For an account made by hand: its address.")
 @click.option("--approve/--deny", "approved", default=None, help="For a task that asks yes or no.")
-def close(by: str | None, **fields: str | None) -> None:
+@click.option("--group", "groups", multiple=True, help="With --approve: grant only these of the proposed.")
+def close(by: str | None, groups: tuple[str, ...], **fields: str | None) -> None:
     """Close a task. `show` lists the open ones."""
-    submit("task_closed", fields, by=by)
+    submit("task_closed", {**fields, "groups": groups or None}, by=by)
 
 
 @click.command()
 @click.argument("hire_id")
 @_hire_options(required=False)
-def change(**fields: str | None) -> None:
+def change(yes: bool, **fields: str | None) -> None:
     """Change a hire's details. An empty value clears one."""
-    submit("hire_changed", fields)
+    submit("hire_changed", fields, yes=yes)
 
 
 @click.command()
@@ -161,10 +180,21 @@ def export(hire_id: str | None) -> None:
 
 @click.command()
 @click.argument("hire_id")
-@click.confirmation_option(prompt="Erase this hire for good? One who has not started is cancelled first.")
-def erase(hire_id: str) -> None:
+@click.option("--yes", is_flag=True, help="Do not ask.")
+def erase(hire_id: str, yes: bool) -> None:
     """Erase all that is stored about a hire."""
-    submit("erase", {"hire_id": hire_id})
+    from dayone.errors import NotFound, Unreadable
+    from dayone.onboarding.erasure import keeps_account
+
+    dayone = app()
+    with suppress(NotFound, Unreadable):
+        if keeps_account(case := dayone.views().case(hire_id), dayone.world()):
+            warning = f"The account {case.hire.corporate_email} stays enabled. For a no-show, cancel first."
+            click.echo(warning, err=True)
+    if yes or click.confirm(
+        "Erase this hire for good? One who has not started is cancelled first.", abort=True
+    ):
+        submit("erase", {"hire_id": hire_id})
 
 
 COMMANDS = [add, list_hires, show, change, cancel, retry, close, complete, resend, track, export, erase]

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 import click
 
-from dayone.cli.context import app, environment
+from dayone.cli.context import app, environment, with_real_dates
 
 
 @click.command()
@@ -22,8 +22,14 @@ def demo(name: str, email: str, start_date: str | None) -> None:
 
     today = datetime.now(UTC).date()
     monday = today + timedelta(days=28 - today.weekday())
-    hire = {"name": name, "email": email, "start_date": start_date or monday, "role": "Robotics Engineer"}
-    local_demo.run(HireCreated.parse(hire), os.environ, click.echo)
+    hire = {
+        "name": name,
+        "email": email,
+        "start_date": start_date or str(monday),
+        "role": "Robotics Engineer",
+    }
+    message = HireCreated.parse(with_real_dates(hire, datetime.now(UTC)) | {"start_date_confirmed": True})
+    local_demo.run(message, os.environ, click.echo)
 
 
 @click.command()
@@ -58,6 +64,7 @@ def send(webhook: str, fields: tuple[str, ...], url: str | None, delivery_id: st
 
     settings = Settings.read(environment())
     body = dict((field if "=" in field else f"hire_id={field}").split("=", 1) for field in fields)
+    body = with_real_dates(body, app().clock())
     url = url or f"{settings.require('console_url')}/webhooks/{webhook}"
     reply = sender.send(url, settings.require("webhook_secret"), json.dumps(body).encode(), delivery_id)
     click.echo(reply.text.strip())

@@ -61,7 +61,8 @@ def doctor() -> None:
 
     findings = examine(app(os.environ))
     for finding in findings:
-        click.echo(f"{'ok  ' if finding.ok else 'FAIL'}  {finding.part:<11}{finding.detail}")
+        verdict = "FAIL" if not finding.ok else "note" if finding.remedy else "ok"
+        click.echo(f"{verdict:<4}  {finding.part:<11}{finding.detail}")
         if finding.remedy:
             click.echo(f"{'':<17}{finding.remedy}")
     if not all(finding.ok for finding in findings):

@@ -68,6 +68,7 @@ class Database:
             creator=lambda: PreparingConnection(connect(**postgres_options)),
             **pool,
         )
+        engine.dialect.supports_sane_rowcount = False  # A prepared statement gives no count of rows.
 
         @sa.event.listens_for(engine, "checkout")
         def replace_if_dead(connection: PreparingConnection, *_: object) -> None:

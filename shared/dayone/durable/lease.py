@@ -36,6 +36,7 @@ class Lease:
         self._consumed: int = row.consumed
         self._events: list[Json] = []
         self.case_id: str = row.id
+        self.reported: int = row.reported or 0
         self.inbox: list[Signal] = []
         if latest and row.received == row.consumed + 1:
             self.inbox.append(latest)
@@ -43,7 +44,7 @@ class Lease:
             self._read_inbox(connection, row.received)
         session = connection.execute(store.queries.session, {"case": self.case_id}).first()
         self.state: Json = session.state if session else {}
-        self._has_session = session is not None
+        self.has_state = session is not None
         self._last_event_at: datetime = session.update_time if session else store.clock()
 
     @property
@@ -77,6 +78,7 @@ class Lease:
         delta = {
             key: value for key, value in state.items() if key not in self.state or self.state[key] != value
         }
+        delta |= dict.fromkeys(self.state.keys() - state.keys())  # ADK's deltas have no other way to delete.
         if delta or timeline:
             self.append(
                 {
@@ -87,6 +89,7 @@ class Lease:
                     "custom_metadata": {"timeline": list(timeline)},
                 }
             )
+        self.state = state
 
     def checkpoint(self, summary: Summary) -> None:
         """Commit, extend the lease, and bring signals that have come in meanwhile into `inbox`."""
@@ -102,6 +105,12 @@ class Lease:
             return (
                 self._save(connection, release, summary, until=due_at, now=now, seen=self._seen) > self._seen
             )
+
+    def set_aside(self, until: datetime, edition: int) -> None:
+        """Let go of a case that cannot be worked on, and flag it. Nothing since the last commit is kept."""
+        values = {"case": self.case_id, "owner": self._owner, "now": self._store.clock(), "until": until}
+        with self._store.database.transaction() as connection:
+            connection.execute(self._store.queries.set_aside, values | {"edition": edition})
 
     def claim(self, name: str) -> str | None:
         """Give this case a name if it is free, and return whose it is now."""
@@ -144,7 +153,7 @@ class Lease:
         if self._events:
             queries = self._store.queries
             session = {"state": self.state, "update_time": self._last_event_at}
-            if self._has_session:
+            if self.has_state:
                 connection.execute(queries.save_session, {"case": self.case_id, **session})
             else:
                 key = {"app_name": APP_NAME, "user_id": self.case_id, "id": self.case_id}
@@ -153,7 +162,7 @@ class Lease:
                 )
             connection.execute(queries.add_events, self._events)
             # If the commit now fails, the error ends this worker's turn: a lease is not used again.
-            self._events, self._has_session = [], True
+            self._events, self.has_state = [], True
         return received
 
     def _read_inbox(self, connection: sa.Connection, received: int) -> None:

@@ -18,6 +18,12 @@ def run(work: Coroutine[Any, Any, T]) -> T:
         loop = _idle.pop()
     except IndexError:
         loop = asyncio.new_event_loop()
-    result = loop.run_until_complete(work)
-    _idle.append(loop)
-    return result
+    try:
+        return loop.run_until_complete(work)
+    finally:
+        # What failed work left running would otherwise go on during someone else's request.
+        if left := asyncio.all_tasks(loop):
+            for task in left:
+                task.cancel()
+            loop.run_until_complete(asyncio.wait(left))
+        _idle.append(loop)

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 
 from dayone.durable.records import Signal
-from dayone.durable.tables import APP_NAME, Utc, cases, events, names, sessions, signals
+from dayone.durable.tables import APP_NAME, Utc, cases, editions, events, names, sessions, signals
 
 # The invocation id of the events that Dayone's own code, and no agent, adds to a session.
 OWN_EVENTS = "dayone"
@@ -17,7 +17,14 @@ _owner = sa.bindparam("owner", type_=sa.String)
 _now = sa.bindparam("now", type_=Utc)
 _until = sa.bindparam("until", type_=Utc)
 
-_PLACE = (cases.c.id, cases.c.lease_owner, cases.c.received, cases.c.consumed, cases.c.stage)
+_PLACE = (
+    cases.c.id,
+    cases.c.lease_owner,
+    cases.c.received,
+    cases.c.consumed,
+    cases.c.stage,
+    cases.c.reported,
+)
 _is_free = sa.or_(cases.c.lease_owner.is_(None), cases.c.due_at <= _now)
 _is_ours = sa.and_(cases.c.id == _case, cases.c.lease_owner == _owner)
 
@@ -28,6 +35,12 @@ def session_of(case_id: Any) -> sa.ColumnElement[bool]:
 
 def events_of(case_id: Any) -> sa.ColumnElement[bool]:
     return sa.and_(events.c.app_name == APP_NAME, events.c.user_id == case_id, events.c.session_id == case_id)
+
+
+def _first_unlocked(*where: sa.ColumnElement[bool], order: list[Any]) -> sa.ColumnElement[bool]:
+    """Overlapping nudges skip the row that another is claiming, and so share the work."""
+    first = sa.select(cases.c.id).where(*where).order_by(*order).limit(1).with_for_update(skip_locked=True)
+    return cases.c.id == first.correlate(None).scalar_subquery()
 
 
 class Queries:
@@ -51,20 +64,26 @@ class Queries:
         self.add_signal = upsert(signals).on_conflict_do_nothing().returning(signals.c.number)
         self.add_case = upsert(cases).on_conflict_do_nothing()
         self.add_name = upsert(names).on_conflict_do_nothing()
+        self.set_edition = upsert(editions).on_conflict_do_update(
+            index_elements=[editions.c.fingerprint], set_={"number": upsert(editions).excluded.number}
+        )
 
     _claim = sa.update(cases).values(lease_owner=_owner, due_at=_until).returning(*_PLACE)
     claim_if_due = _claim.where(cases.c.id == _case, cases.c.due_at <= _now)
     claim_if_free = _claim.where(cases.c.id == _case, _is_free)
-    # Overlapping nudges skip the row that another is claiming, and so share the work.
-    claim_next = _claim.where(
-        cases.c.id
-        == sa.select(cases.c.id)
-        .where(cases.c.due_at <= _now)
-        .order_by(cases.c.due_at)
-        .limit(1)
-        .with_for_update(skip_locked=True)
-        .correlate(None)
-        .scalar_subquery()
+    claim_next = _claim.where(_first_unlocked(cases.c.due_at <= _now, order=[cases.c.due_at]))
+    claim_outdated = _claim.where(
+        _first_unlocked(
+            cases.c.edition < sa.bindparam("newest"),
+            cases.c.lease_owner.is_(None),
+            order=[cases.c.edition, cases.c.due_at],
+        )
+    )
+    knock_on_failing = (
+        sa.update(cases)
+        .where(cases.c.failing_since.is_not(None))
+        .values(received=cases.c.received + 1, due_at=sa.case((_is_free, _now), else_=cases.c.due_at))
+        .returning(cases.c.id, cases.c.received)
     )
 
     # Each write of a lease starts with one of these three. No row means that the lease was lost.
@@ -80,9 +99,21 @@ class Queries:
         .returning(cases.c.received)
     )
 
+    set_aside = (
+        sa.update(cases)
+        .where(_is_ours)
+        .values(lease_owner=None, due_at=_until, flagged_at=_now, failing_since=_now)
+    )
+
     inbox = (
         sa.select(*(signals.c[field.name] for field in fields(Signal)))
         .where(signals.c.case_id == _case, signals.c.number > sa.bindparam("after"))
+        .order_by(signals.c.number)
+    )
+    waiting = (
+        sa.select(*inbox.selected_columns)
+        .join(cases, sa.and_(cases.c.id == signals.c.case_id, signals.c.number > cases.c.consumed))
+        .where(cases.c.id == _case)
         .order_by(signals.c.number)
     )
     session = sa.select(sessions.c.state, sessions.c.update_time).where(session_of(_case))

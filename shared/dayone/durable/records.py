@@ -36,6 +36,21 @@ class Summary:
     open_tasks: int = 0
     viewer: str | None = None  # Someone who may see this case without seeing all.
     search: str | None = None
+    viewer_search: str | None = None  # The part of `search` that the viewer may know.
+    failing_since: datetime | None = None
+    reported: int = 0  # How many signals of a case without a state a person has been told of.
+    edition: int | None = None  # Of the rules that the timer came from. Without one, no edit wakes the case.
+
+
+@dataclass(frozen=True)
+class Listed:
+    """A case in a list. The state is as it is stored, and the rest holds even if that cannot be read."""
+
+    id: str
+    sort_key: str
+    stage: str | None
+    status: str | None
+    state: Json
 
 
 @dataclass(frozen=True)

@@ -4,17 +4,24 @@ import random
 from datetime import timedelta
 
 MAX_ATTEMPTS = 10
+AFTER_A_REFUSAL = timedelta(days=1)
 _LONGEST_BACKOFF = timedelta(hours=1)
 _LONGEST_RETRY_AFTER = timedelta(hours=6)
 
 
 class EffectFailed(Exception):
-    """An outside call did not succeed. `cause` is shown to staff, and is never logged."""
+    """An outside call did not succeed. `cause` is shown to staff, and is never logged.
 
-    def __init__(self, cause: str, *, permanent: bool = False, retry_after: float = 0) -> None:
+    A `permanent` failure will not pass by itself. If it is `mendable`, the fault is ours and not the
+    receiver's, so the work is never dropped.
+    """
+
+    def __init__(
+        self, cause: str, *, permanent: bool = False, mendable: bool = False, retry_after: float = 0
+    ) -> None:
         # The cause may quote a provider's reply: it is stored, so it is kept short and printable.
         self.cause = "".join(c if c.isprintable() else " " for c in cause[:300])
-        self.permanent = permanent
+        self.permanent, self.mendable = permanent, mendable
         self.retry_after = retry_after
         super().__init__(self.cause)
 

@@ -7,6 +7,7 @@ from datetime import timedelta
 import sqlalchemy as sa
 
 from dayone.durable.database import Database
+from dayone.durable.editions import Edition
 from dayone.durable.lease import Lease
 from dayone.durable.queries import Queries
 from dayone.durable.reader import Reader
@@ -46,16 +47,30 @@ class Store:
             lease = Lease(self, connection, row, signal) if is_ours else None
             return Receipt(is_new=True, stage=row.stage, lease=lease)
 
-    def claim_next(self) -> Lease | None:
-        """Take the lease of the case that is longest overdue."""
-        return self._claim(self.queries.claim_next)
+    def receive_where_failing(self, signal: Signal) -> int:
+        """Give every case that has failed work this signal, for the next nudge. Returns how many."""
+        with self.database.transaction() as connection:
+            rows = connection.execute(self.queries.knock_on_failing, {"now": self.clock()})
+            stored = [{"case_id": row.id, "number": row.received, **vars(signal)} for row in rows]
+            if stored:
+                connection.execute(self.queries.add_signal, stored)
+            return len(stored)
+
+    def edition(self, fingerprint: str) -> Edition:
+        return Edition(self.database, self.queries, fingerprint)
+
+    def claim_next(self, edition: int) -> Lease | None:
+        """Take the lease of the case that is longest overdue, or else of one that an edit has outdated."""
+        return self._claim(self.queries.claim_next) or self._claim(
+            self.queries.claim_outdated, newest=edition
+        )
 
     def claim(self, case_id: str, *, only_if_due: bool = True) -> Lease | None:
         return self._claim(
             self.queries.claim_if_due if only_if_due else self.queries.claim_if_free, case=case_id
         )
 
-    def _claim(self, statement: sa.Executable, **values: str) -> Lease | None:
+    def _claim(self, statement: sa.Executable, **values: object) -> Lease | None:
         with self.database.transaction() as connection:
             row = connection.execute(statement, self._terms(**values)).first()
             return None if row is None else Lease(self, connection, row)
@@ -67,6 +82,6 @@ class Store:
                 self.queries.add_case, {"id": case_id, "due_at": self.clock(), "received": 0, "consumed": 0}
             )
 
-    def _terms(self, **values: str) -> Json:
+    def _terms(self, **values: object) -> Json:
         now = self.clock()
         return {"owner": uuid.uuid4().hex, "now": now, "until": now + self.lease_length, **values}

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import sqlalchemy as sa
 
 APP_NAME = "dayone"
-SCHEMA_REVISION = "0001"
+SCHEMA_REVISION = "0002"
 
 
 class Utc(sa.TypeDecorator[datetime]):
@@ -42,9 +42,15 @@ cases = sa.Table(
     sa.Column("open_tasks", sa.Integer),
     sa.Column("viewer", sa.Text),
     sa.Column("search", sa.Text),
+    sa.Column("viewer_search", sa.Text),
+    sa.Column("edition", sa.Integer, server_default="0"),
+    sa.Column("failing_since", Utc),
+    sa.Column("reported", sa.Integer),
     sa.CheckConstraint("lease_owner IS NULL OR due_at IS NOT NULL", name="a_lease_ends"),
     sa.CheckConstraint("consumed <= received", name="only_received_signals_are_consumed"),
     sa.Index("cases_due", "due_at"),
+    sa.Index("cases_by_edition", "edition", "due_at"),
+    sa.Index("cases_failing", "failing_since"),
     sa.Index("cases_flagged", "flagged_at"),
     sa.Index("cases_with_tasks", "open_tasks"),
     sa.Index("cases_by_viewer", "viewer"),
@@ -73,6 +79,13 @@ names = sa.Table(
     sa.Column("name", sa.String(64), primary_key=True),
     sa.Column("case_id", sa.ForeignKey("cases.id", ondelete="SET NULL")),
     sa.Index("names_by_case", "case_id"),
+)
+
+editions = sa.Table(
+    "editions",
+    metadata,
+    sa.Column("fingerprint", sa.String(64), primary_key=True),
+    sa.Column("number", sa.Integer, nullable=False),
 )
 
 # ADK's own v1 tables. A case's state is the session whose id and user id are the case's id.

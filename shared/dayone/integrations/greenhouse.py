@@ -12,7 +12,7 @@ from dayone.errors import Invalid
 from dayone.integrations.inbound import Event, require_match, secret
 from dayone.onboarding.company import EXAMPLE, Company
 from dayone.onboarding.fields import Input
-from dayone.onboarding.messages import HireChanged, HireCreated
+from dayone.onboarding.messages import FromRecruiting, HireChanged
 from dayone.settings import Settings
 
 REPLY = "ok"
@@ -100,7 +100,7 @@ async def receive(headers: Mapping[str, str], body: bytes, settings: Settings) -
     return None
 
 
-def _hire(hired: _Hired, company: Company) -> HireCreated:
+def _hire(hired: _Hired, company: Company) -> FromRecruiting:
     candidate = hired.candidate
     personal = [one.value or "" for one in candidate.email_addresses or [] if one.type == "personal"]
     email = next((one for one in personal if one and not one.lower().endswith(f"@{company.domain}")), None)
@@ -109,10 +109,9 @@ def _hire(hired: _Hired, company: Company) -> HireCreated:
     if not hired.starts_at:
         raise Invalid({"offer.starts_at": "is required: the offer has no start date"})
     job = hired.jobs[0] if hired.jobs else _Job()
-    # A job's offices are where it was open, so only a single one says where the hire works.
-    office = _only(job.offices)
-    known = {name.casefold() for key, one in company.offices.items() for name in (key, one.name)}
-    return HireCreated.parse(
+    # A job's offices are where it was open. Several, like an unknown one, are for People Ops to settle.
+    office = " or ".join(filter(None, (one.name for one in job.offices or [])))[:200]
+    return FromRecruiting.parse(
         {
             "hire_id": _hire_id(hired.id),
             "name": " ".join(filter(None, [candidate.first_name, candidate.last_name])),
@@ -120,7 +119,7 @@ def _hire(hired: _Hired, company: Company) -> HireCreated:
             "start_date": _iso(hired.starts_at),
             "role": job.name,
             "department": _only(job.departments),
-            "office": office if office and office.casefold() in known else None,
+            "office": office,
         }
     )
 

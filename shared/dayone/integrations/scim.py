@@ -1,6 +1,7 @@
 """Accounts and groups over SCIM 2.0 (RFC 7643, RFC 7644)."""
 
 import json
+from collections.abc import Collection
 from typing import Any
 from urllib.parse import quote
 
@@ -10,6 +11,7 @@ from dayone.onboarding.ports import Account, Profile
 _CORE = "urn:ietf:params:scim:schemas:core:2.0"
 _ENTERPRISE = "urn:ietf:params:scim:schemas:extension:enterprise:2.0:User"
 _PATCH = "urn:ietf:params:scim:api:messages:2.0:PatchOp"
+_ATTRIBUTES_OF = {"name": ["displayName", "name"], "role": ["title"], "department": [_ENTERPRISE]}
 
 
 class ScimDirectory:
@@ -17,8 +19,13 @@ class ScimDirectory:
         headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/scim+json"}
         self._api = Api("The directory", checked_url(url, "DAYONE_SCIM_URL"), headers)
 
-    async def find(self, external_id: str, probably: str | None = None) -> Account | None:
-        users = await self._search("/Users", "externalId", external_id, "userName")
+    async def find(self, external_id: str, known: Account | None = None) -> Account | None:
+        if known:
+            response = await self._api.call("GET", f"/Users/{quote(known.id, safe='')}", accept={404})
+            user = response.json() if response.is_success else None
+            if user and _account(user).is_ours([user.get("externalId") or ""], external_id, known):
+                return _account(user)
+        users = await self._search("/Users", "externalId", external_id, "userName,active")
         return next((_account(user) for user in users if user.get("externalId") == external_id), None)
 
     async def create(self, login: str, profile: Profile) -> Account | None:
@@ -30,14 +37,13 @@ class ScimDirectory:
             **_attributes(profile),
         }
         response = await self._api.call("POST", "/Users", json=user, accept={409})
-        return _account(response.json()) if response.is_success else None
+        return Account(response.json()["id"], response.json()["userName"]) if response.is_success else None
 
-    async def update(self, account: Account, profile: Profile) -> None:
-        await self._patch(
-            "/Users",
-            account.id,
-            {"op": "replace", "value": {"title": "", _ENTERPRISE: {"department": ""}} | _attributes(profile)},
-        )
+    async def update(self, account: Account, profile: Profile, only: Collection[str] = ()) -> None:
+        value = {"title": "", _ENTERPRISE: {"department": ""}} | _attributes(profile)
+        if only:
+            value = {attribute: value[attribute] for field in only for attribute in _ATTRIBUTES_OF[field]}
+        await self._patch("/Users", account.id, {"op": "replace", "value": value})
 
     async def set_active(self, account: Account, active: bool) -> None:
         await self._patch("/Users", account.id, {"op": "replace", "path": "active", "value": active})
@@ -88,7 +94,7 @@ class ScimDirectory:
 
 
 def _account(user: dict[str, Any]) -> Account:
-    return Account(user["id"], user["userName"])
+    return Account(user["id"], user["userName"], user.get("active") is True)
 
 
 def _attributes(profile: Profile) -> dict[str, Any]:

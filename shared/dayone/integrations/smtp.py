@@ -18,6 +18,10 @@ from dayone.settings import is_loopback
 if TYPE_CHECKING:
     import aiosmtplib
 
+# Many servers save a complaint about the sender for RCPT. RFC 3463's codes tell: sender, system, policy.
+_LOGIN_CODES = {530, 534, 535}
+_NOT_THE_RECIPIENT = re.compile(r"^5\.(1\.[78]|3\.\d+|4\.5|7\.\d+)\b|sending (limit|quota)", re.IGNORECASE)
+
 
 class SmtpMailer:
     def __init__(self, url: str) -> None:
@@ -65,18 +69,18 @@ class SmtpMailer:
             yield client
         except aiosmtplib.SMTPRecipientsRefused as error:
             refused = error.recipients[0]
-            raise _refusal(refused, f"The mail server refused the address {refused.recipient}") from None
+            cause = (
+                f"The mail server refused the address {refused.recipient} ({refused.code} {refused.message})"
+            )
+            is_ours = refused.code in _LOGIN_CODES or _NOT_THE_RECIPIENT.search(refused.message)
+            raise EffectFailed(cause, permanent=refused.code >= 500 and not is_ours) from None
         except aiosmtplib.SMTPResponseException as error:
-            raise _refusal(error, "The mail server answered") from None
+            raise EffectFailed(f"The mail server answered ({error.code} {error.message})") from None
         except (aiosmtplib.SMTPException, OSError) as error:
             raise EffectFailed(f"The mail server could not be used: {error}") from None
         finally:
             # The message is taken or lost by now. Waiting for a reply to QUIT could only fail the call.
             client.close()
-
-
-def _refusal(error: "aiosmtplib.SMTPResponseException", what: str) -> EffectFailed:
-    return EffectFailed(f"{what} ({error.code} {error.message})", permanent=error.code >= 500)
 
 
 def _mime(mail: Mail) -> bytes:

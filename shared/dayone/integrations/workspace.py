@@ -24,6 +24,7 @@ _SCOPES = [
 _PASSING = ("ratelimitexceeded", "quotaexceeded", "user creation is not complete", "not found: userkey")
 # The types of our external id. It is `_NEW` until a call after the insert has suspended the account.
 _OURS, _NEW = "dayone", "dayone-new"
+_JOB = {"role": "title", "department": "department"}
 _LONGEST_NAME, _LONGEST_DISPLAY_NAME = 60, 256
 
 
@@ -34,28 +35,35 @@ class Client:
         self._credentials: Any = None
         self._lock = threading.Lock()
 
-    async def find(self, external_id: str, probably: str | None = None) -> Account | None:
+    async def find(self, external_id: str, known: Account | None = None) -> Account | None:
         """The search can be hours behind, so neither this nor `create` relies on it."""
-        if probably:
-            user = (await self._call("GET", _user(probably), accept={404})).json()
-            if _carries(user, external_id):
+        if known:
+            response = await self._call("GET", _user(known.id), accept={404})
+            user = response.json()
+            if response.is_success and _account(user).is_ours(_external_ids(user), external_id, known):
                 return _account(user)
         escaped = external_id.replace("\\", "\\\\").replace("'", "\\'")
         query = {"customer": self._customer, "query": f"externalId='{escaped}'"}
         users = (await self._call("GET", "/users", params=query)).json().get("users", [])
-        return next((_account(user) for user in users if _carries(user, external_id)), None)
+        return next((_account(user) for user in users if external_id in _external_ids(user)), None)
 
     async def create(self, login: str, profile: Profile) -> Account | None:
         new = {"primaryEmail": login, "suspended": True, "password": secrets.token_urlsafe(32)}
         response = await self._call("POST", "/users", json=new | _fields(profile, {}, _NEW), accept={409})
         user = response.json() if response.is_success else await self._holder(login)
-        if not _carries(user, profile.external_id):
+        if profile.external_id not in _external_ids(user):
             return None
         await self._update(user, profile)
         return _account(user)
 
-    async def update(self, account: Account, profile: Profile) -> None:
-        await self._update((await self._call("GET", _user(account.id))).json(), profile)
+    async def update(self, account: Account, profile: Profile, only: Collection[str] = ()) -> None:
+        user = (await self._call("GET", _user(account.id))).json()
+        if not only:
+            return await self._update(user, profile)
+        job = {_JOB[field]: getattr(profile, _JOB[field]) for field in only if field in _JOB}
+        body = ({"name": _name(profile)} if "name" in only else {}) | (_with_job(user, job) if job else {})
+        await self._call("PUT", _user(account.id), json=body)
+        return None
 
     async def set_active(self, account: Account, active: bool) -> None:
         await self._call("PUT", _user(account.id), json={"suspended": not active})
@@ -92,8 +100,7 @@ class Client:
 
     async def _update(self, user: dict[str, Any], profile: Profile) -> None:
         """Also finishes a `create`, from whichever try: Google does not promise to suspend on insert."""
-        is_new = any(one.get("customType") == _NEW for one in user.get("externalIds") or [])
-        body = _fields(profile, user, _OURS) | ({"suspended": True} if is_new else {})
+        body = _fields(profile, user, _OURS) | ({"suspended": True} if _is_new(user) else {})
         await self._call("PUT", _user(user["id"]), json=body)  # This PUT keeps the fields that are left out.
 
     async def _call(
@@ -152,25 +159,37 @@ def _address(group: str, account: Account) -> str:
 
 
 def _account(user: dict[str, Any]) -> Account:
-    return Account(user["id"], user["primaryEmail"])
+    return Account(user["id"], user["primaryEmail"], user.get("suspended") is False and not _is_new(user))
 
 
-def _carries(user: dict[str, Any], external_id: str) -> bool:
-    return any(one.get("value") == external_id for one in user.get("externalIds") or [])
+def _is_new(user: dict[str, Any]) -> bool:
+    return any(one.get("customType") == _NEW for one in user.get("externalIds") or [])
+
+
+def _external_ids(user: dict[str, Any]) -> list[str]:
+    return [one.get("value") or "" for one in user.get("externalIds") or []]
 
 
 def _fields(profile: Profile, user: dict[str, Any], id_type: str) -> dict[str, Any]:
     """Google replaces a list whole, so what other systems put in `user` is sent back with ours."""
     ids = [one for one in user.get("externalIds") or [] if one.get("customType") not in {_OURS, _NEW}]
-    job, *other_jobs = sorted(user.get("organizations") or [{}], key=lambda one: not one.get("primary"))
-    job = job | {"primary": True, "title": profile.title, "department": profile.department}
     return {
-        "name": {
-            # Both parts are required, so a single name is both.
-            "givenName": (profile.given_name or profile.family_name)[:_LONGEST_NAME].strip(),
-            "familyName": profile.family_name[:_LONGEST_NAME],
-            "displayName": profile.name[:_LONGEST_DISPLAY_NAME],
-        },
+        "name": _name(profile),
         "externalIds": [*ids, {"type": "custom", "customType": id_type, "value": profile.external_id}],
-        "organizations": [{key: value for key, value in job.items() if value is not None}, *other_jobs],
+        **_with_job(user, {"title": profile.title, "department": profile.department}),
     }
+
+
+def _name(profile: Profile) -> dict[str, str]:
+    return {
+        # Both parts are required, so a single name is both.
+        "givenName": (profile.given_name or profile.family_name)[:_LONGEST_NAME].strip(),
+        "familyName": profile.family_name[:_LONGEST_NAME],
+        "displayName": profile.name[:_LONGEST_DISPLAY_NAME],
+    }
+
+
+def _with_job(user: dict[str, Any], values: dict[str, str | None]) -> dict[str, Any]:
+    job, *other_jobs = sorted(user.get("organizations") or [{}], key=lambda one: not one.get("primary"))
+    job = {key: value for key, value in (job | {"primary": True} | values).items() if value is not None}
+    return {"organizations": [job, *other_jobs]}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from dayone.onboarding import risks
+from dayone.onboarding import moments, risks
 from dayone.onboarding.case import Case
 from dayone.onboarding.jobs import Effect, Job, digest
 from dayone.onboarding.ports import Alerts, Follower, World
@@ -33,16 +33,16 @@ def _alerts(case: Case, world: World, alerts: Alerts) -> Iterator[Job]:
     name, now = case.hire.name, world.clock()
     wanted = [
         (
-            f"alert:{key}",
+            f"alert:{task.key}",
             task.opened_at,
             now,
-            f"The onboarding of {name} is blocked, for {world.company.contact(task.owner).name}.",
+            f"The onboarding of {name} is blocked, for {case.contact(task.owner, world.company).name}.",
         )
-        for key, task in case.open_tasks.items()
+        for task in case.open_tasks.values()
         if task.blocks
     ]
-    if what := risks.missing(case):
-        due = risks.deadline(case, world.company)
+    if (what := risks.missing(case)) and not case.is_on_hold:
+        due = moments.warning(case, world.company)
         wanted.append(("alert:risk", due, due, f"{name} starts on {case.hire.start_date}. {what}."))
     for key, since, due, text in wanted:
         effect = Effect(case, world, key, digest(since, text))

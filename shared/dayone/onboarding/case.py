@@ -3,19 +3,21 @@
 import unicodedata
 from datetime import date, datetime
 from enum import StrEnum
-from typing import Any, Literal, Self
+from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, computed_field
+from pydantic import Field, computed_field
 
 from dayone.durable.records import Summary
-from dayone.errors import Misconfigured
+from dayone.onboarding.company import Company, Contact, Place
 from dayone.onboarding.flow import FLOW, OnboardingStep
+from dayone.onboarding.hire import Hire, KeptOffice, KeptRole, Stored
+from dayone.onboarding.tasks import Kind, Owner, Task, key_of
 
-STATE_VERSION = 1
+STATE_VERSION = 2
 UNMATCHED = "unmatched"  # The status of signals that name no known hire.
 
-Hardware = Literal["ship", "pickup", "none"]
-Owner = Literal["people_ops", "it"]
+# Each entry of these is a key of its own in the session's state, so an event holds only those that changed.
+_SPREAD = ("done", "tasks")
 
 
 class Status(StrEnum):
@@ -25,35 +27,7 @@ class Status(StrEnum):
     COMPLETED = "completed"
 
 
-class _Stored(BaseModel):
-    model_config = ConfigDict(defer_build=True)  # A request that reads no case does not pay to build these.
-
-
-class Hire(_Stored):
-    """The hire's details. They were checked at the door, so later rules never make them unreadable."""
-
-    name: str
-    email: str
-    start_date: date
-    preferred_name: str | None = None
-    role: str | None = None
-    department: str | None = None
-    manager_name: str | None = None
-    manager_email: str | None = None
-    office: str | None = None
-    country: str | None = None
-    timezone: str | None = None
-    language: str | None = None
-    hardware: Hardware = "ship"
-    corporate_email: str | None = None
-
-    @property
-    def greeting_name(self) -> str:
-        """A first word is not a first name everywhere, so the full name stands in for a preferred one."""
-        return self.preferred_name or self.name
-
-
-class Decision(_Stored):
+class Decision(Stored):
     """The tool call accepted for the current step. A retry replays it and asks no model."""
 
     tool: str
@@ -63,22 +37,55 @@ class Decision(_Stored):
     tokens: int = 0
 
 
-class Access(_Stored):
-    """What `it_agent` picked. It counts only so far as the hire's role allows it."""
+class Access(Stored):
+    """What `it_agent` picked. `proposed` has its reason for each group that no person has answered for."""
 
-    optional_groups: list[str]
-    laptop: str | None
+    proposed: dict[str, str] = {}
+    optional_groups: list[str] = Field(default=[], description="Those that a person has granted.")
+    laptop: str | None = None
 
 
-class Attempt(_Stored):
+class AccountRecord(Stored):
+    """`groups` and `details` are as last wanted, and `regroup` and `rewrite` what is not yet written."""
+
+    id: str | None = Field(default=None, description="In the directory; at first, a rehire's old one.")
+    earlier_login: str | None = None
+    by_hand: bool = False
+    groups: list[str] = []
+    details: dict[str, str | None] = {}
+    regroup: dict[str, bool] = Field(default={}, description="True to join, and false to leave.")
+    rewrite: list[str] = []
+    open_for: date | None = Field(default=None, description="The start date, while it is enabled for that.")
+    belongs_to_it: bool = Field(default=False, description="It has opened: company edits pass it by.")
+    is_gone: bool = False
+    is_left_open: bool = False
+
+    def aim(self, groups: list[str], hire: Hire) -> bool:
+        """Note what differs from the last aim, before any call: it stays owed whatever happens in between."""
+        details = hire.model_dump(include={"name", "role", "department"})
+        regroup = {group: group in groups for group in sorted(set(groups) ^ set(self.groups))}
+        rewrite = [field for field, value in details.items() if self.details.get(field) != value]
+        self.groups, self.details = groups, details
+        self.regroup, self.rewrite = self.regroup | regroup, sorted({*self.rewrite, *rewrite})
+        return bool(regroup or rewrite)
+
+    def settle(self) -> None:
+        self.regroup, self.rewrite = {}, []
+
+
+class Attempt(Stored):
     """A job that has begun and not ended: its effect may or may not have happened."""
 
+    facts: str | None = None
+    sent_as: str | None = Field(default=None, description="The facts as an earlier release wrote them.")
     count: int = 0
+    cut_short: int = Field(default=0, description="Tries in a row that ended with their process.")
     retry_at: datetime | None = None
     cause: str | None = None
+    is_halted: bool = Field(default=False, description="Only a person starts it again.")
 
 
-class Done(_Stored):
+class Done(Stored):
     """The last time a job ended, and a digest of the facts that it acted on."""
 
     at: datetime
@@ -86,18 +93,7 @@ class Done(_Stored):
     times: int = 1
 
 
-class Task(_Stored):
-    """Something that only a person can do."""
-
-    owner: Owner
-    cause: str
-    remedy: str
-    blocks: bool
-    opened_at: datetime
-    closed_at: datetime | None = None
-
-
-class Tracked(_Stored):
+class Tracked(Stored):
     """An envelope or a parcel, and the earlier ones that it replaces."""
 
     id: str | None = None
@@ -122,14 +118,14 @@ class Parcel(Tracked):
         super().replace(new, at)
 
 
-class Request(_Stored):
+class Request(Stored):
     """A request to sign that a signing service may hold. It is noted before the call that makes it."""
 
     since: datetime
     envelope_id: str | None = None
 
 
-class Signature(_Stored):
+class Signature(Stored):
     """Given in the portal. `sha256` is the hash of `text`, which is exactly what was shown."""
 
     typed_name: str
@@ -143,7 +139,7 @@ def searchable(text: str) -> str:
     return "".join(letter for letter in letters if letter.isprintable() and not unicodedata.combining(letter))
 
 
-class Case(_Stored):
+class Case(Stored):
     version: int = STATE_VERSION
     hire_id: str
     current_step: OnboardingStep = OnboardingStep.START
@@ -163,32 +159,38 @@ class Case(_Stored):
     parcel: Parcel = Parcel()
     requests: dict[str, Request] = Field(default={}, description="By packet key, until void.")
     outbox: list[dict[str, Any]] = Field(default=[], description="Outgoing webhooks, oldest first.")
-    access: Access | None = None
-    account_id: str | None = Field(
-        default=None, description="In the directory; at first, a rehire's old one."
-    )
-    account_by_hand: bool = False
-    granted: list[str] = Field(default=[], description="Groups that Dayone may have put the account in.")
+    kept_office: KeptOffice | None = None
+    kept_role: KeptRole | None = None
+    access: Access = Access()
+    account: AccountRecord = AccountRecord()
     verdicts: dict[str, bool] = Field(default={}, description="Answers to the tasks that asked yes or no.")
     decision: Decision | None = None
     model_failures: int = 0
     attempts: dict[str, Attempt] = {}
     done: dict[str, Done] = {}
-    tasks: dict[str, Task] = {}
+    tasks: dict[str, Task] = Field(default={}, description="The latest with each key.")
     # Timeline entries on their way to the session's events. History is never part of the state.
     notes: list[dict[str, Any]] = Field(default=[], exclude=True)
 
     @classmethod
     def load(cls, state: dict[str, Any]) -> Self:
-        if state.get("version", STATE_VERSION) > STATE_VERSION:
-            raise Misconfigured(f"Hire {state.get('hire_id')} was stored by a newer release: upgrade Dayone")
-        return cls.model_validate(state)
+        """A state of this version. One from the store goes through `upgrades.load`."""
+        gathered = {name: dict(state.get(name) or {}) for name in _SPREAD}
+        for key, value in state.items():
+            name, _, entry = key.partition(":")
+            if entry and value and name in gathered:
+                gathered[name][entry] = value
+        return cls.model_validate(state | gathered)
 
     def dump(self) -> dict[str, Any]:
-        return self.model_dump(mode="json")
+        state = self.model_dump(mode="json")
+        for name in _SPREAD:
+            state |= {f"{name}:{key}": entry for key, entry in state.pop(name).items()}
+        return state
 
     def summary(self, at_risk_from: datetime | None = None) -> Summary:
         hire = self.hire
+        known = searchable(" ".join(filter(None, [self.hire_id, hire.name, hire.preferred_name, hire.role])))
         return Summary(
             stage=self.current_step,
             status=self.status,
@@ -197,10 +199,23 @@ class Case(_Stored):
             stage_since=self.step_since,
             open_tasks=len(self.open_tasks),
             viewer=hire.manager_email and hire.manager_email.casefold(),
-            search=searchable(
-                " ".join(filter(None, [self.hire_id, hire.name, hire.preferred_name, hire.email, hire.role]))
-            ),
+            search=f"{known} {searchable(hire.email)}",
+            viewer_search=known,
+            failing_since=min((one.retry_at for one in self.attempts.values() if one.retry_at), default=None),
         )
+
+    def place(self, company: Company) -> Place:
+        return company.place(self.hire, self.kept_office)
+
+    def role(self, company: Company) -> KeptRole:
+        held = self.account.groups if self.account.belongs_to_it else None
+        return company.role(self.hire, self.kept_role, held)
+
+    def contact(self, owner: Owner, company: Company) -> Contact:
+        if owner != "manager":
+            return company.contact(owner)
+        email = self.hire.manager_email or company.it.email
+        return Contact.model_construct(name=self.hire.manager_name or email, email=email)
 
     @property
     def hire(self) -> Hire:
@@ -216,7 +231,20 @@ class Case(_Stored):
 
     @property
     def open_tasks(self) -> dict[str, Task]:
-        return {key: task for key, task in self.tasks.items() if task.closed_at is None}
+        """By id."""
+        return {task.id: task for task in self.tasks.values() if task.closed_at is None}
+
+    def open_task_of(self, kind: Kind, subject: str | None = None) -> Task | None:
+        task = self.tasks.get(key_of(kind.name, subject))
+        return task if task and task.closed_at is None else None
+
+    @property
+    def is_on_hold(self) -> bool:
+        return any(task.rules.holds_hire for task in self.open_tasks.values())
+
+    @property
+    def holds_erasure(self) -> list[Task]:
+        return [task for task in self.open_tasks.values() if task.rules.holds_erasure]
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -244,9 +272,9 @@ class Case(_Stored):
 
     def has_started(self, today: date) -> bool:
         """Whether this is an employee by now, even if a laptop was never recorded."""
-        return (
-            self.hire.corporate_email is not None and self.hire.start_date <= today and not self.cancelled_at
-        )
+        if self.cancelled_at or not self.hire.corporate_email:
+            return False
+        return self.account.open_for is not None if self.is_on_hold else self.hire.start_date <= today
 
     def note(self, at: datetime, what: str, *, by: str = "dayone", **details: object) -> None:
         self.notes.append(
@@ -260,7 +288,7 @@ class Case(_Stored):
         self.decision, self.model_failures = None, 0
         self.announce("hire.step_changed", at)
 
-    def announce(self, kind: str, at: datetime, **more: str) -> None:
+    def announce(self, kind: str, /, at: datetime, **more: str) -> None:
         data = {
             "hire_id": self.hire_id,
             "current_step": self.current_step.value,
@@ -270,17 +298,46 @@ class Case(_Stored):
         self.outbox.append({"type": kind, "timestamp": at.isoformat(), "data": data})
 
     def open_task(
-        self, key: str, at: datetime, owner: Owner, cause: str, remedy: str, *, blocks: bool
+        self,
+        kind: Kind,
+        at: datetime,
+        cause: str,
+        remedy: str,
+        *,
+        subject: str | None = None,
+        about: str | None = None,
+        owner: Owner | None = None,
+        blocks: bool | None = None,
+        once: bool = False,
     ) -> None:
-        if key not in self.open_tasks:
-            self.tasks[key] = Task(owner=owner, cause=cause, remedy=remedy, blocks=blocks, opened_at=at)
-            self.note(at, f"{'Blocked' if blocks else 'Task opened'}: {cause}", task=key, owner=owner)
-            if blocks:
-                self.announce("hire.blocked", at, task=key, owner=owner)
+        """An open one stays if it is `about` the same. With `once`, so does one that a person has closed."""
+        old = self.tasks.get(key_of(kind.name, subject))
+        if old and old.about == about and (old.closed_at is None or (once and old.answered)):
+            return
+        if old:
+            self.close_task(old, at, "Replaced by a newer one")
+        task = Task(
+            kind=kind.name,
+            subject=subject,
+            number=old.number + 1 if old else 1,
+            about=about,
+            owner=owner or kind.owner,
+            cause=cause,
+            remedy=remedy,
+            blocks=kind.blocks if blocks is None else blocks,
+            opened_at=at,
+        )
+        self.tasks[task.key] = task
+        self.note(
+            at, f"{'Blocked' if task.blocks else 'Task opened'}: {cause}", task=task.id, owner=task.owner
+        )
+        if task.blocks:
+            self.announce("hire.blocked", at, task=task.id, kind=task.kind, owner=task.owner)
 
-    def close_task(self, key: str, at: datetime, reason: str, *, by: str = "dayone") -> None:
-        if task := self.open_tasks.get(key):
+    def close_task(self, which: Task | Kind | None, at: datetime, reason: str, *, by: str = "dayone") -> None:
+        task = self.open_task_of(which) if isinstance(which, Kind) else which
+        if task and task.closed_at is None:
             task.closed_at = at
-            self.note(at, f"Task closed: {reason}", by=by, task=key)
+            self.note(at, f"Task closed: {reason}", by=by, task=task.id)
             if task.blocks and not self.blocker:
-                self.announce("hire.unblocked", at, task=key)
+                self.announce("hire.unblocked", at, task=task.id, kind=task.kind)

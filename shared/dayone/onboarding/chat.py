@@ -77,7 +77,7 @@ class Chat:
                 {key: turn[key] for key in Turn.model_fields} for turn in self.recent(case, by_staff=by_staff)
             ]
             question = Question(
-                said.message, by_staff, self._facts(case, by_staff=by_staff), earlier, lease.state
+                said.message, by_staff, self._facts(case, by_staff=by_staff), earlier, case.dump()
             )
             answer = loops.run(self._answer(question, self._status(case, by_staff=by_staff)))
             for author, role, text in (
@@ -123,7 +123,7 @@ class Chat:
             return f"{case.hire.name} starts on {format_day(case.hire.start_date)}. {stands}."[
                 :MAX_CHARACTERS
             ]
-        words = world.letters.words(world.company.place(case.hire).language)
+        words = world.letters.words(case.place(world.company).language)
         day = format_day(case.hire.start_date, words.language)
         return f"{words.status[case.current_step]} {words.first_day}: {day}."
 
@@ -137,12 +137,16 @@ class Chat:
         }
         if case is None:
             return facts | {"offices": list(company.offices), "roles": list(company.roles)}
-        place = company.place(case.hire)
+        place = case.place(company)
         return facts | {
             **case.hire.model_dump(mode="json", exclude={"email", "manager_email"}, exclude_none=True),
             "current_step": case.current_step,
             "status": self._status(case, by_staff=by_staff),
-            "where": place.office.address if place.office else "online",
+            "where": place.office.address
+            if place.office
+            else "not settled"
+            if place.is_unknown
+            else "online",
             "documents": [translate(document.title, place.language) for document in company.documents],
             "day_one": [f"{slot.start:%H:%M} {slot.title}" for slot in plan.slots(case, company)],
             "people_ops": company.people_ops.name,

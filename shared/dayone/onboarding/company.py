@@ -1,11 +1,13 @@
 """The company file: offices, roles, documents and the agenda of day one."""
 
+import hashlib
 import tomllib
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import time
+from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
 
 from pydantic import (
@@ -19,8 +21,9 @@ from pydantic import (
 )
 
 from dayone.errors import Invalid, Misconfigured
-from dayone.onboarding.case import Hire, Owner
 from dayone.onboarding.fields import Country, Email, Input, Language, Line, Timezone, zones_of
+from dayone.onboarding.hire import Hire, KeptOffice, KeptRole
+from dayone.onboarding.tasks import Team
 from dayone.onboarding.working_time import WorkingTime, has_subdivision
 
 EXAMPLE = Path(__file__).with_name("example_company.toml")
@@ -58,6 +61,10 @@ class Office(Input):
         if self.subdivision and not has_subdivision(self.country, self.subdivision):
             raise ValueError(f"subdivision is not a known part of {self.country}")
         return self
+
+    @cached_property
+    def entry(self) -> dict[str, Any]:
+        return self.model_dump(mode="json")
 
     @property
     def hours(self) -> WorkingTime:
@@ -101,13 +108,16 @@ class Retention(Input):
 
 @dataclass(frozen=True)
 class Place:
-    """Where a hire works. `office` is `None` in a country that has none."""
+    """Where a hire works. `office` is `None` in a country that has none, and while `is_unknown`."""
 
     office: Office | None
     country: str
     zone: ZoneInfo
     language: str
     hours: WorkingTime
+    kept: KeptOffice | None = None
+    is_kept: bool = False  # The company file no longer has the office.
+    is_unknown: bool = False  # The hire names an office that it never had.
 
 
 class Company(Input):
@@ -176,48 +186,81 @@ class Company(Input):
             one.casefold() for one in (self.people_ops.email, self.it.email, *self.staff)
         }
 
-    def hours(self, owner: Owner) -> WorkingTime:
+    def hours(self, owner: Team) -> WorkingTime:
         return self.offices[self.contact(owner).office or self.default_office].hours
 
-    def contact(self, owner: Owner) -> Contact:
+    def contact(self, owner: Team) -> Contact:
         return self.it if owner == "it" else self.people_ops
 
-    def role(self, hire: Hire) -> Role:
-        """A role that the file does not list gets the default role's access, and no more."""
-        wanted = (hire.role or "").casefold()
-        for key, role in self.roles.items():
-            if wanted in {name.casefold() for name in (key, *role.titles)}:
-                return role
-        return self.roles[self.default_role]
+    @cached_property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(self.model_dump_json(exclude={"templates"}).encode()).hexdigest()
 
-    def place(self, hire: Hire) -> Place:
-        office = self._named_office(hire.office) or self._nearest_office(hire)
-        usual = office or self.offices[self.default_office]
+    def role_named(self, title: str | None) -> str | None:
+        wanted = (title or "").casefold()
+        named = (key for key, role in self.roles.items() if wanted in map(str.casefold, (key, *role.titles)))
+        return next(named, None)
+
+    def role(self, hire: Hire, kept: KeptRole | None = None, held: list[str] | None = None) -> KeptRole:
+        """The hire's role. An unlisted title gets the default role's access, and a role that is gone stays.
+
+        `held` are the groups of an account that has opened. Only a title of another role changes those.
+        """
+        key = self.role_named(hire.role)
+        if kept and held is not None and (kept.title == hire.role or kept.key == key):
+            role, privileged = kept, {*kept.privileged_groups, *(set(self.privileged_groups) - set(held))}
+        elif kept and kept.key is not None and kept.title == hire.role and key is None:
+            role, privileged = kept, {*kept.privileged_groups, *self.privileged_groups}
+        else:
+            entry = self.roles[key or self.default_role].model_dump(exclude={"titles"})
+            role = KeptRole(key=key, title=hire.role, privileged_groups=[], **entry)
+            privileged = set(self.privileged_groups)
+        named = [group for group in (*role.groups, *role.optional_groups) if group in privileged]
+        return role.model_copy(update={"title": hire.role, "privileged_groups": named})
+
+    def place(self, hire: Hire, kept: KeptOffice | None = None) -> Place:
+        """An office that is renamed is followed, and one that is gone stays as it was."""
+        found_by = [hire.office] if hire.office else [hire.country, hire.timezone]
+        kept = kept if kept and kept.found_by == found_by else None
+        still = kept and (self.office_named(kept.key) or self.office_named(kept.entry["name"]))
+        if hire.office:
+            key = self.office_named(hire.office) or still
+        else:
+            key = self._nearest_office(hire) if still or not kept else None
+        if key:
+            kept = KeptOffice(key=key, found_by=found_by, entry=self.offices[key].entry)
+        office = self.offices[key] if key else Office.model_validate(kept.entry) if kept else None
+        is_unknown = hire.office is not None and office is None
+        near = self._nearest_office(hire) if is_unknown else None
+        local = self.offices[near] if near else office
+        usual = local or self.offices[self.default_office]
         country = hire.country or usual.country
-        zone = hire.timezone or (office.timezone if office else zones_of(country)[0])
+        zone = ZoneInfo(hire.timezone or (local.timezone if local else zones_of(country)[0]))
         hours = replace(
-            usual.hours,
-            zone=ZoneInfo(zone),
-            country=country,
-            subdivision=office.subdivision if office else None,
+            usual.hours, zone=zone, country=country, subdivision=local.subdivision if local else None
         )
-        return Place(office, country, hours.zone, hire.language or usual.language, hours)
+        language = hire.language or usual.language
+        return Place(office, country, zone, language, hours, kept, bool(kept and not key), is_unknown)
 
-    def check(self, hire: Hire) -> None:
-        """Refuse details that would leave Dayone guessing where the hire works."""
-        if hire.office and not self._named_office(hire.office):
+    def check(self, hire: Hire, fields: Collection[str] = ("office",)) -> None:
+        """Refuse new values of these fields that would leave Dayone guessing where the hire works."""
+        if "office" in fields and hire.office and not self.office_named(hire.office):
             raise Invalid({"office": f"must be one of {', '.join(self.offices)}"})
-        place = self.place(hire)
-        if not place.office and not hire.timezone and len(zones_of(place.country)) > 1:
-            raise Invalid({"timezone": f"is required: {place.country} has several time zones and no office"})
+        if {"office", "country", "timezone"} & set(fields) and not hire.office and not hire.timezone:
+            place = self.place(hire)
+            if not place.office and len(zones_of(place.country)) > 1:
+                cause = f"is required: {place.country} has several time zones and no office"
+                raise Invalid({"timezone": cause})
 
-    def _named_office(self, name: str | None) -> Office | None:
-        wanted = (name or "").casefold()
-        return next(
-            (o for key, o in self.offices.items() if wanted in {key.casefold(), o.name.casefold()}), None
-        )
+    def office_named(self, name: str) -> str | None:
+        wanted = name.casefold()
+        named = (key for key, one in self.offices.items() if wanted in {key.casefold(), one.name.casefold()})
+        return next(named, None)
 
-    def _nearest_office(self, hire: Hire) -> Office | None:
-        offices = [self.offices[self.default_office], *self.offices.values()]
-        offices = [office for office in offices if hire.country in {None, office.country}]
-        return max(offices, key=lambda office: office.timezone == hire.timezone, default=None)
+    def _nearest_office(self, hire: Hire) -> str | None:
+        keys = [
+            key
+            for key in (self.default_office, *self.offices)
+            if hire.country in {None, self.offices[key].country}
+        ]
+        return max(keys, key=lambda key: self.offices[key].timezone == hire.timezone, default=None)

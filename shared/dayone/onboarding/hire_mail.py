@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
-from dayone.onboarding import plan, tasks
+from dayone.onboarding import moments, plan, tasks
 from dayone.onboarding.case import Case
+from dayone.onboarding.company import Company, Place, translate
 from dayone.onboarding.flow import OnboardingStep
+from dayone.onboarding.hire import Hire
 from dayone.onboarding.jobs import Effect, Job, digest
 from dayone.onboarding.ports import World
 
@@ -19,10 +21,14 @@ def _welcome(case: Case, world: World) -> Effect:
 
 
 def _plan(case: Case, world: World) -> Effect:
-    hire, place = case.hire, world.company.place(case.hire)
-    where = (place.zone.key, place.office and place.office.name)
-    return Effect(
-        case, world, PLAN, digest(hire.email, hire.start_date, hire.manager_name, hire.hardware, where)
+    return Effect(case, world, PLAN, plan_facts(case.hire, case.place(world.company), world.company))
+
+
+def plan_facts(hire: Hire, place: Place, company: Company) -> str:
+    where = (place.zone.key, place.office and place.office.address)
+    agenda = sorted((one.at, one.minutes, translate(one.title, "en")) for one in company.agenda)
+    return digest(
+        hire.email, hire.start_date, hire.manager_name, hire.hardware, hire.corporate_email, where, agenda
     )
 
 
@@ -45,22 +51,23 @@ async def send_plan(case: Case, world: World, note: str | None = None) -> dict[s
 
 
 def _last_call(case: Case, world: World) -> datetime:
-    """The morning of the last working day before the start."""
-    hours = world.company.place(case.hire).hours
-    return hours.at(hours.shift(case.hire.start_date, -1))
+    return moments.last_morning(case, case.place(world.company).hours)
 
 
 def _standard_note(case: Case, world: World, tool: str) -> str:
-    return world.letters.render(tool, world.company.place(case.hire).language)[0]
+    return world.letters.render(tool, case.place(world.company).language)[0]
 
 
 def jobs(case: Case, world: World) -> Iterator[Job]:
-    hours, step = world.company.place(case.hire).hours, case.current_step
-    is_ahead = case.hire.start_date >= hours.day_of(world.clock())
+    place, step = case.place(world.company), case.current_step
+    is_ahead = case.hire.start_date >= place.hours.day_of(world.clock())
+    has_begun = case.account.open_for == case.hire.start_date and world.clock() >= plan.end(
+        case, world.company
+    )
     welcome, day_one = _welcome(case, world), _plan(case, world)
     if welcome.times_done and welcome.is_stale and (is_ahead or step is not OnboardingStep.COMPLETED):
         yield welcome.job("Send the packet again", lambda: send_welcome(case, world), owner="people_ops")
-    if day_one.times_done and day_one.is_stale and is_ahead:
+    if day_one.times_done and day_one.is_stale and is_ahead and not has_begun and not place.is_unknown:
         yield day_one.job("Send the updated plan", lambda: send_plan(case, world), owner="people_ops")
 
     if case.link_wanted_at and (link := Effect(case, world, "link", digest(case.link_wanted_at))).is_stale:
@@ -70,16 +77,19 @@ def jobs(case: Case, world: World) -> Iterator[Job]:
 
 
 def _if_the_laptop_is_late(case: Case, world: World, day_one: Effect) -> Iterator[Job]:
-    due, loan = _last_call(case, world), Effect(case, world, tasks.LATE_LAPTOP, digest(case.hire.start_date))
+    due, loan = (
+        _last_call(case, world),
+        Effect(case, world, tasks.LATE_LAPTOP.name, digest(case.hire.start_date)),
+    )
 
     async def ask_for_a_loan() -> None:
         remedy = "Have a loan laptop ready for the first day. The delivery closes this task."
-        case.open_task(loan.key, world.clock(), "it", "The laptop has not arrived", remedy, blocks=False)
+        case.open_task(tasks.LATE_LAPTOP, world.clock(), "The laptop has not arrived", remedy)
         loan.mark_done()
 
     if loan.is_stale:
         yield Job(loan.key, "Ask IT for a loan laptop, if this one is late", due, ask_for_a_loan)
-    if not day_one.times_done:
+    if not day_one.times_done and not case.place(world.company).is_unknown:
         yield day_one.job(
             "Send the plan, if the laptop is late", lambda: send_plan(case, world), due, owner="people_ops"
         )

@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from dayone.onboarding.case import Case, Done, Owner
+from dayone.onboarding.case import Case, Done
+from dayone.onboarding.flow import FLOW
 from dayone.onboarding.ports import World
+from dayone.onboarding.tasks import Team
 from dayone.onboarding.working_time import WorkingTime
 
 
@@ -20,7 +22,8 @@ class Job:
     label: str
     due: datetime
     run: Callable[[], Awaitable[None]] | None = None
-    owner: Owner | None = None  # Who gets a blocker if it fails for good. Without one, it is tried on.
+    owner: Team | None = None  # Who gets a blocker if it fails for good. Without one, it is tried on.
+    facts: str = ""  # What it acts on. A failure for other facts is no failure of this job.
     hours: WorkingTime | None = None  # It runs only within these, however overdue it is.
     skip: Callable[[], None] | None = None  # How to pass over it, if it is refused for good.
     by_hand: Callable[[], None] | None = None  # How to record that a person did it instead.
@@ -39,11 +42,12 @@ class Effect:
     world: World
     key: str
     facts: str
+    counts_anew: bool = False  # Other facts start the count again.
 
     @property
     def times_done(self) -> int:
         done = self.case.done.get(self.key)
-        return done.times if done else 0
+        return done.times if done and (done.digest == self.facts or not self.counts_anew) else 0
 
     @property
     def is_stale(self) -> bool:
@@ -58,7 +62,9 @@ class Effect:
         """Send a mail, mark the effect done, and return the mail's details for the timeline."""
         case = self.case
         # The same for every try of this mail, and never taken from a model's call id.
-        key = f"{case.hire_id} {self.key} {self.times_done} {self.facts}"
+        attempt = case.attempts.get(self.key) or case.attempts.get(FLOW[case.current_step].tool or "")
+        facts = (attempt and self.key == "plan" and attempt.sent_as) or self.facts
+        key = f"{case.hire_id} {self.key} {self.times_done} {facts}"
         console = self.world.links.console(case.hire_id)
         values = {"console": console, "links": [console], **values}
         mail = self.world.letters.write(
@@ -71,7 +77,7 @@ class Effect:
     async def mail_hire(self, template: str, **values: Any) -> dict[str, Any]:
         """In the hire's language, with a fresh link to their pages."""
         company, link = self.world.company, self.world.links.portal(self.case)
-        place = company.place(self.case.hire)
+        place = self.case.place(company)
         links = [link, *(document.url for document in company.documents if document.url)]
         return await self.mail(
             template,
@@ -96,4 +102,4 @@ class Effect:
             sent = await send()
             self.case.note(self.world.clock(), f"Mail sent: {sent['mail']['subject']}", **sent)
 
-        return Job(self.key, label, due or self.world.clock(), run, **options)
+        return Job(self.key, label, due or self.world.clock(), run, facts=self.facts, **options)

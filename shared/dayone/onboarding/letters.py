@@ -77,7 +77,8 @@ class Letters:
                 **values,
             )
         except jinja2.TemplateError as error:
-            raise EffectFailed(f"The template {name}.txt has a mistake: {error}", permanent=True) from None
+            cause = f"The template {name}.txt has a mistake: {error}"
+            raise EffectFailed(cause, permanent=True, mendable=True) from None
         return re.sub(r"\n{3,}", "\n\n", text).strip(), language
 
     def write(

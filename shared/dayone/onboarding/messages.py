@@ -4,11 +4,12 @@ import hashlib
 from datetime import datetime, timedelta
 from typing import Any, ClassVar, Literal
 
-from pydantic import AliasChoices, AwareDatetime, Field, StrictBool, field_validator
+from pydantic import AliasChoices, AwareDatetime, Field, StrictBool, field_validator, model_validator
 
-from dayone.onboarding.case import Hardware, Signature
+from dayone.onboarding.case import Signature
 from dayone.onboarding.fields import Country, Email, HireId, Input, IsoDate, Language, Line, Timezone
 from dayone.onboarding.flow import AWAITED_AT
+from dayone.onboarding.hire import Hardware
 
 # `session_id` and `user_id` are what the bodies of Google's onboarding sample use.
 _ID = AliasChoices("hire_id", "session_id")
@@ -41,6 +42,9 @@ class HireFields(Message):
     timezone: Timezone | None = None
     language: Language | None = None
     hardware: Hardware | None = None
+    start_date_confirmed: StrictBool | None = Field(
+        default=None, description="A person has checked the start date, however far off it is."
+    )
 
     @field_validator("*", mode="before")
     @classmethod
@@ -63,9 +67,13 @@ class HireCreated(HireFields):
         return self.hire_id or generated_id(self.email, self.start_date.isoformat())
 
 
-def generated_id(email: str, start_date: str) -> str:
+class FromRecruiting(HireCreated):
+    """The same signal from a sender who cannot correct it, so an unknown office is a task and no error."""
+
+
+def generated_id(email: str, start_date: str, *more: str) -> str:
     """The same offer always gets the same id, so that its repeats meet in one inbox."""
-    return "h-" + hashlib.sha256(f"{email.casefold()} {start_date}".encode()).hexdigest()[:16]
+    return "h-" + hashlib.sha256(" ".join([email.casefold(), start_date, *more]).encode()).hexdigest()[:16]
 
 
 class DocumentSigned(Message):
@@ -78,7 +86,13 @@ class DocumentSigned(Message):
     reason: Line | None = None
 
 
-class SignedInPortal(DocumentSigned):
+class ByLink(Message):
+    """What the hire does in the portal. It counts only if the link is still good when it is applied."""
+
+    link_epoch: int
+
+
+class SignedInPortal(DocumentSigned, ByLink):
     """The same signal, with its evidence. Only the portal can send it."""
 
     signature: Signature
@@ -99,6 +113,10 @@ class HardwareDelivered(Message):
     tracking_id: Line | None = None
     reinstate: StrictBool = Field(default=False, description="Count this number even if it was replaced.")
     reason: Line | None = None
+
+
+class DeliveredInPortal(HardwareDelivered, ByLink):
+    """The same signal, from the hire."""
 
 
 class FromCarrier(HardwareDelivered):
@@ -139,6 +157,15 @@ class HireChanged(HireFields):
         default=None, description="Puts changes that arrive late in order."
     )
 
+    @model_validator(mode="before")
+    @classmethod
+    def _a_cancellation_is_never_refused(cls, body: Any) -> Any:
+        if not isinstance(body, dict) or body.get("cancelled") is not True:
+            return body
+        kept = {key: value for key, value in body.items() if key in {"hire_id", "session_id", "cancelled"}}
+        reason = "".join(c if c.isprintable() else " " for c in str(body.get("reason") or "")[:200])
+        return kept | ({"reason": reason} if reason.strip() else {})
+
     @field_validator("name", "email", "start_date")
     @classmethod
     def _stays(cls, value: object) -> object:
@@ -156,7 +183,7 @@ class Resend(Message):
     kind = "resend"
 
 
-class RenewLink(Message):
+class RenewLink(ByLink):
     """Mail a fresh link to the hire's own address."""
 
     kind = "renew_link"
@@ -183,6 +210,7 @@ class TaskClosed(Message):
     reason: Line
     corporate_email: Email | None = None
     approved: bool | None = None
+    groups: list[Line] | None = Field(default=None, description="Of those proposed; all, if absent.")
 
 
 def _plain(kind: str) -> type[Message]:

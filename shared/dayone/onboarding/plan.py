@@ -18,7 +18,7 @@ class Slot:
 
 
 def slots(case: Case, company: Company) -> list[Slot]:
-    place = company.place(case.hire)
+    place = case.place(company)
     hosts = {"manager": case.hire.manager_name, "it": company.it.name, "people_ops": company.people_ops.name}
     found = []
     for meeting in sorted(company.agenda, key=lambda meeting: meeting.at):
@@ -30,21 +30,25 @@ def slots(case: Case, company: Company) -> list[Slot]:
     return found
 
 
+def end(case: Case, company: Company) -> datetime:
+    return max(slot.end for slot in slots(case, company))
+
+
 def calendar_file(case: Case, world: World, revision: int) -> Attachment:
     """One entry for the whole day. Its UID never changes, so a later revision replaces an earlier one."""
     import icalendar
 
     company = world.company
-    summary, _ = world.letters.render("calendar_entry", company.place(case.hire).language)
+    summary, _ = world.letters.render("calendar_entry", case.place(company).language)
     day = slots(case, company)
-    office = company.place(case.hire).office
+    office = case.place(company).office
     lines = (f"{slot.start:%H:%M} {slot.title}" + (f" ({slot.host})" if slot.host else "") for slot in day)
     event = icalendar.Event()
     event.add("uid", f"day-one-{case.hire_id}@{company.domain}")
     event.add("sequence", revision)
     event.add("dtstamp", world.clock())
     event.add("dtstart", day[0].start.astimezone(UTC))
-    event.add("dtend", max(slot.end for slot in day).astimezone(UTC))
+    event.add("dtend", end(case, company).astimezone(UTC))
     event.add("summary", summary)
     event.add("description", "\n".join(lines))
     event.add("organizer", f"mailto:{company.sender}", parameters={"CN": company.name})

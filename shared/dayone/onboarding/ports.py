@@ -1,7 +1,7 @@
 """What onboarding needs from the outside. A failed call raises `EffectFailed`."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Literal, Protocol, runtime_checkable
 
@@ -15,6 +15,14 @@ from dayone.onboarding.links import Links
 class Mailer(Protocol):
     async def send(self, mail: Mail) -> None:
         """Return once the mail server has taken the message."""
+
+
+# It keeps a hire id such as "1001" from matching an account that another system made.
+_OURS = "dayone:"
+
+
+def external_id(hire_id: str) -> str:
+    return _OURS + hire_id
 
 
 @dataclass(frozen=True)
@@ -33,16 +41,25 @@ class Profile:
 class Account:
     id: str
     login: str
+    is_active: bool = field(default=False, compare=False)
+
+    def is_ours(self, carried: Collection[str], wanted: str, known: "Account | None" = None) -> bool:
+        """It carries our external id. Or it has lost that, but is the one we made, and no other hire's."""
+        if wanted in carried:
+            return True
+        is_the_same = known is not None and (known.id, known.login.lower()) == (self.id, self.login.lower())
+        return is_the_same and not any(one.startswith(_OURS) for one in carried)
 
 
 class Directory(Protocol):
-    async def find(self, external_id: str, probably: str | None = None) -> Account | None:
-        """`probably` is the id that the account had, for a directory whose search lags."""
+    async def find(self, external_id: str, known: Account | None = None) -> Account | None:
+        """`known` is the account as it was made. It is read directly, since a search can lag or miss."""
 
     async def create(self, login: str, profile: Profile) -> Account | None:
         """Make the account, disabled, or return `None` if the login is taken."""
 
-    async def update(self, account: Account, profile: Profile) -> None: ...
+    async def update(self, account: Account, profile: Profile, only: Collection[str] = ()) -> None:
+        """Write the whole profile, or `only` some of "name", "role" and "department"."""
 
     async def set_active(self, account: Account, active: bool) -> None: ...
 

@@ -3,17 +3,19 @@
 import asyncio
 import logging
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from dayone.durable.lease import Lease, LeaseLost
-from dayone.durable.records import Summary
-from dayone.durable.retry import MAX_ATTEMPTS, EffectFailed, backoff
+from dayone.durable.records import Signal, Summary
+from dayone.durable.retry import AFTER_A_REFUSAL, MAX_ATTEMPTS, EffectFailed, backoff
 from dayone.errors import Unavailable
 from dayone.logs import log
 from dayone.onboarding import identity, risks, schedule, signals, tasks
 from dayone.onboarding.budget import Budget
 from dayone.onboarding.case import Attempt, Case
 from dayone.onboarding.jobs import Job
+from dayone.onboarding.messages import HireChanged
 from dayone.onboarding.outcomes import Outcome
 from dayone.onboarding.ports import Agents, ModelFailed, World
 from dayone.onboarding.steps import advance
@@ -32,18 +34,26 @@ class _OutOfTime(Exception):
 
 class Resume:
     def __init__(
-        self, lease: Lease, case: Case, world: World, agents: Callable[[], Agents], budget: Budget
+        self,
+        lease: Lease,
+        case: Case,
+        world: World,
+        agents: Callable[[], Agents],
+        budget: Budget,
+        people: identity.People,
+        edition: int,
     ) -> None:
         self.case = case
         self.outcomes: dict[str, Outcome] = {}
         self.unfinished = self.erased = False
         self._lease, self._world, self._agents, self._budget = lease, world, agents, budget
-        self._settings = budget.settings
+        self._settings, self._people, self._edition = budget.settings, people, edition
         self._result_unsaved = False
 
-    async def run(self) -> bool:
+    async def run(self, opened_by: Signal | None = None) -> bool:
         """Work, then release the lease. True if another signal came in at the last moment."""
-        blocker = self.case.blocker
+        blocker = None if opened_by else self.case.blocker
+        self.outcomes |= {opened_by.key: Outcome.APPLIED} if opened_by else {}
         advance(self.case, self._world)
         while True:
             self._apply_signals()
@@ -71,22 +81,50 @@ class Resume:
 
     def _apply_signals(self) -> None:
         for signal in self._lease.consume():
-            known_by = (self.case.hire.email, self.case.hire.start_date)
-            self.outcomes[signal.key] = signals.apply(self.case, signal, self._world)
-            if known_by != (self.case.hire.email, self.case.hire.start_date):
-                identity.register(self._lease, self.case)
+            if signal.key in self.outcomes:
+                continue
+            before = self.case.model_copy(deep=True)
+            try:
+                self.outcomes[signal.key] = signals.apply(
+                    self.case, self._with_a_free_address(signal), self._world
+                )
+            except (LeaseLost, Unavailable):
+                raise
+            except Exception as error:  # noqa: BLE001 - the signals behind it may be a cancellation
+                self.case = before
+                self.outcomes[signal.key] = signals.set_aside(before, signal, self._world)
+                self._log("signal_set_aside", level=logging.ERROR, error=error)
+            if {"email", "start_date"} & before.hire.differences(self.case.hire):
+                identity.register_offer(self._lease, self.case)
+
+    def _with_a_free_address(self, signal: Signal) -> Signal:
+        """The address is claimed before others are looked at, so two hires cannot both get it at once."""
+        email = signal.payload.get("email") if signal.kind == HireChanged.kind else None
+        if email and email.casefold() != self.case.hire.email.casefold() and not self.case.cancelled_at:
+            identity.register_address(self._lease, email)
+            if holder := self._people.holder(email, besides=self.case):
+                signals.refuse_address(self.case, email, holder, self._world)
+                return replace(signal, payload={k: v for k, v in signal.payload.items() if k != "email"})
+        return signal
 
     def _jobs(self) -> list[Job]:
-        advance(self.case, self._world)
+        case, now = self.case, self._world.clock()
+        advance(case, self._world)
         if self._world.follower is None:
-            self.case.outbox.clear()
-        self._unfinished = unfinished = schedule.jobs(self.case, self._world)
-        if needless := self.case.attempts.keys() - {job.key for job in unfinished}:
-            for key in needless:
-                del self.case.attempts[key]
-                self.case.close_task(tasks.FAILED + key, self._world.clock(), "No longer needed")
-            return self._jobs()
-        return schedule.runnable(self.case, unfinished, self._world.clock())
+            case.outbox.clear()
+        self._unfinished = unfinished = schedule.jobs(case, self._world)
+        facts = {job.key: job.facts for job in unfinished}
+        outdated = [key for key, one in case.attempts.items() if key not in facts or one.facts != facts[key]]
+        for key in outdated:
+            if key not in facts:
+                del case.attempts[key]
+            elif case.attempts[key].facts is None:
+                case.attempts[key].facts = facts[key]
+                continue
+            else:  # It stays on record as begun, since it may have acted on the earlier facts.
+                case.attempts[key] = Attempt(facts=facts[key])
+            case.close_task(case.open_task_of(tasks.FAILED, key), now, "No longer needed")
+        return self._jobs() if outdated else schedule.runnable(case, unfinished, now)
 
     async def _attempt(self, job: Job) -> None:
         if not self._budget.allows_effect:
@@ -107,20 +145,25 @@ class Resume:
             self._failed(job, error)
         else:
             self.case.attempts.pop(job.key, None)
+            self.case.close_task(
+                self.case.open_task_of(tasks.FAILED, job.key), self._world.clock(), "It worked"
+            )
             self._result_unsaved = True
             self._log("job_done", job)
 
     def _refuse_a_crash_loop(self, job: Job) -> None:
         """Work that kills its process every time would otherwise repeat its effect for ever."""
         attempt = self.case.attempts.get(job.key)
-        if attempt and attempt.retry_at is None and attempt.count >= MAX_ATTEMPTS:
-            raise EffectFailed(f"It was cut short {attempt.count} times", permanent=True)
+        if attempt and attempt.cut_short >= MAX_ATTEMPTS:
+            attempt.is_halted = job.owner is not None
+            raise EffectFailed(f"It was cut short {attempt.cut_short} times", permanent=True)
 
     def _before_effect(self, job: Job, limit: asyncio.Timeout) -> None:
         """Commit all that is known, the model's decision too, and prove that the lease is still ours."""
         limit.reschedule(asyncio.get_running_loop().time() + self._budget.for_effect)
         before = self.case.attempts.get(job.key)
-        self.case.attempts[job.key] = Attempt(count=(before.count if before else 0) + 1)
+        begun = self.case.attempts[job.key] = (before or Attempt(facts=job.facts)).model_copy()
+        begun.count, begun.cut_short, begun.retry_at = begun.count + 1, begun.cut_short + 1, None
         self._checkpoint()
         if self._lease.inbox or not self._budget.allows_effect:
             del self.case.attempts[job.key]
@@ -161,24 +204,27 @@ class Resume:
                 f"Dayone met an unexpected {type(error).__name__}; the error log has its place"
             )
             self._log("job_crashed", job, level=logging.ERROR, error=error)
-        now, attempt = self._world.clock(), self.case.attempts.setdefault(job.key, Attempt())
+        now, attempt = self._world.clock(), self.case.attempts.setdefault(job.key, Attempt(facts=job.facts))
         if attempt.retry_at or not attempt.count:  # It failed before `_before_effect` could count it.
             attempt.count += 1
-        attempt.cause = f"{job.label} failed: {failure.cause}"
+        attempt.cause, attempt.cut_short = f"{job.label} failed: {failure.cause}", 0
         attempt.retry_at = now + backoff(attempt.count, self._settings.retry_seconds, failure.retry_after)
         if job.owner and (failure.permanent or attempt.count >= MAX_ATTEMPTS):
+            attempt.retry_at = now + AFTER_A_REFUSAL if failure.permanent else attempt.retry_at
             remedy = (
                 f"Mend the cause, then retry: in the console, or with `dayone retry {self.case.hire_id}`."
+                + ("" if attempt.is_halted else " Dayone also keeps trying now and then.")
             )
-            self.case.open_task(tasks.FAILED + job.key, now, job.owner, attempt.cause, remedy, blocks=True)
+            self.case.open_task(tasks.FAILED, now, attempt.cause, remedy, subject=job.key, owner=job.owner)
             return
-        if job.skip and failure.permanent:
+        if job.skip and failure.permanent and not failure.mendable:
             job.skip()
             del self.case.attempts[job.key]
             self.case.note(now, f"{attempt.cause}. It is skipped")
         elif attempt.count == 1:
             self.case.note(now, f"{attempt.cause}. It will be tried again")
-        self._log("job_failed", job, level=logging.WARNING, attempt=attempt.count)
+        level = logging.ERROR if attempt.count == MAX_ATTEMPTS else logging.WARNING  # No task tells of it.
+        self._log("job_failed", job, level=level, attempt=attempt.count)
 
     def _model_failed(self, job: Job, error: Exception) -> bool:
         """Count a failure against the model. False if it was not asked."""
@@ -198,7 +244,8 @@ class Resume:
         """Hand the case to the lease, for its next commit."""
         self._lease.update(self.case.dump(), self.case.notes)
         self.case.notes = []
-        return self.case.summary(risks.at_risk_from(self.case, self._world.company))
+        summary = self.case.summary(risks.at_risk_from(self.case, self._world.company))
+        return replace(summary, edition=self._edition)
 
     def _checkpoint(self) -> None:
         self._lease.checkpoint(self._stage())

@@ -2,17 +2,26 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import partial
 
-from dayone.onboarding import accounts, announcements, hire_mail, reminders, risks, signing, tasks, vendors
+from dayone.onboarding import (
+    accounts,
+    announcements,
+    erasure,
+    hire_mail,
+    laptop,
+    reminders,
+    risks,
+    signing,
+    vendors,
+)
 from dayone.onboarding.case import Case
 from dayone.onboarding.jobs import Effect, Job, digest
 from dayone.onboarding.ports import World
 from dayone.onboarding.steps import agent_step
 
 ERASE = "erase"
-LAPTOP_REQUEST = "laptop-request"
 
 
 def jobs(case: Case, world: World) -> list[Job]:
@@ -20,75 +29,54 @@ def jobs(case: Case, world: World) -> list[Job]:
     found = [*accounts.jobs(case, world), *vendors.jobs(case, world)]
     if case.erase_requested:
         return _before_erasure(case, world, found)
-    if not case.cancelled_at:
-        if step := agent_step(case):
+    if not case.cancelled_at and not case.is_on_hold:
+        if step := agent_step(case, world.company):
             found.append(Job(step.tool, step.label, world.clock(), owner=step.owner))
-        found += [*_laptop_request(case, world), *hire_mail.jobs(case, world), *risks.jobs(case, world)]
+        found += [*laptop.request(case, world), *hire_mail.jobs(case, world), *risks.jobs(case, world)]
     return [
         *found,
         *signing.jobs(case, world),
         *_task_notices(case, world),
         *announcements.jobs(case, world),
-        *_retention(case, world),
+        *erasure.retention(case, world),
         *reminders.jobs(case, world),
     ]
 
 
 def _before_erasure(case: Case, world: World, outside: list[Job]) -> list[Job]:
-    """Erasure waits for a cancelled hire's account to be disabled, its envelope voided and IT told."""
-    left = [*outside, *_task_notices(case, world)]
-    if case.cancelled_at and (left or accounts.ACTIVATION in case.open_tasks):
-        return [*left, *reminders.jobs(case, world)]
-    if opening := [job for job in outside if job.key in {accounts.ACTIVATION, accounts.PASSWORD}]:
-        return opening  # An employee's first morning must still come.
+    """Erasure waits for the account, the envelope, the signed copy and the tasks that must not be lost."""
+    if not case.cancelled_at:  # An employee's first morning must still come.
+        outside = [job for job in outside if job.key in accounts.MUST_HAPPEN]
+    left = [*outside, *signing.jobs(case, world), *erasure.last_word(case, world)]
+    if left or case.holds_erasure:
+        return [*left, *_task_notices(case, world), *reminders.of_tasks(case, world)]
     # Followers get one try at the last news: a job that is backing off does not hold up the next.
     return [*announcements.jobs(case, world), Job(ERASE, "Erase the hire's data", world.clock())]
 
 
 def runnable(case: Case, unfinished: list[Job], now: datetime) -> list[Job]:
-    """The jobs that no blocker holds, each due no sooner than its back-off and its hours allow."""
+    """The jobs that wait for no person, each due no sooner than its back-off and its hours allow."""
     found = []
     for job in unfinished:
-        if tasks.FAILED + job.key not in case.open_tasks:
-            retry_at = case.attempts[job.key].retry_at if job.key in case.attempts else None
-            due = max(job.due, retry_at or job.due)
+        attempt = case.attempts.get(job.key)
+        if not (attempt and attempt.is_halted):
+            due = max(job.due, (attempt and attempt.retry_at) or job.due)
             found.append(replace(job, due=job.hours.next_open(max(due, now)) if job.hours else due))
     return found
 
 
-def _laptop_request(case: Case, world: World) -> Iterator[Job]:
-    """IT is asked once, and told of changes until the laptop has arrived or the hire has started."""
-    hire, company = case.hire, world.company
-    laptop, place = accounts.laptop(case, company), company.place(hire)
-    facts = digest(laptop, hire.hardware, hire.start_date, hire.email, place.office and place.office.name)
-    effect = Effect(case, world, LAPTOP_REQUEST, facts)
-    is_settled = case.delivered_at or hire.start_date < place.hours.day_of(world.clock())
-    is_wanted = not is_settled if effect.times_done else hire.hardware != "none"
-    if hire.corporate_email and is_wanted and effect.is_stale:
-        values = {
-            "laptop": laptop,
-            "place": place,
-            "is_update": effect.times_done > 0,
-            "arrived": case.delivered_at,
-        }
-        send = partial(effect.mail, "laptop_request", to=company.it.email, **values)
-        yield effect.job("Ask IT for the laptop", send, owner="it")
-
-
 def _task_notices(case: Case, world: World) -> Iterator[Job]:
-    for key, task in case.open_tasks.items():
-        contact = world.company.contact(task.owner)
-        effect = Effect(case, world, f"notice:{key}", digest(task.opened_at, task.remedy))
+    for task in case.open_tasks.values():
+        contact = case.contact(task.owner, world.company)
+        effect = Effect(case, world, f"notice:{task.key}", notice_facts(task.id, task.owner, contact.email))
         if effect.is_stale:
-            send = partial(effect.mail, "task", to=contact.email, task=task, task_key=key, is_reminder=False)
-            yield effect.job(f"Tell {contact.name} of a task", send)
+            send = partial(
+                effect.mail, "task", to=contact.email, task=task, task_key=task.id, is_reminder=False
+            )
+            skip = effect.mark_done if task.owner == "manager" else None
+            yield effect.job(f"Tell {contact.name} of a task", send, skip=skip)
 
 
-def _retention(case: Case, world: World) -> Iterator[Job]:
-    async def request_erasure() -> None:
-        case.erase_requested = True
-
-    if case.cancelled_at or hire_mail.PLAN in case.done:
-        finished = case.cancelled_at or max(case.step_since, accounts.opens_at(case, world.company))
-        due = finished + timedelta(days=world.company.retention.finished_days)
-        yield Job("retention", "Erase the hire's data", due, request_erasure)
+def notice_facts(task_id: str, owner: str, to: str) -> str:
+    """A new manager is told of the task too. A team's new contact finds its tasks in the console."""
+    return digest(task_id, to if owner == "manager" else None)

@@ -20,7 +20,7 @@ class _Typed(Input):
 
 def agreement(case: Case, world: World) -> str:
     """All the documents as one text, which the portal shows as it is."""
-    language = world.company.place(case.hire).language
+    language = case.place(world.company).language
     heading, _ = world.letters.render("agreement", language, hire=case.hire)
     documents = [
         f"{number}. {translate(document.title, language)}\n\n{translate(document.text, language)}"
@@ -44,7 +44,9 @@ def sign(case: Case, world: World, *, typed_name: str, shown: str) -> SignedInPo
         "sha256": shown,
         "text": text,
     }
-    return SignedInPortal.parse({"hire_id": case.hire_id, "signature": evidence})
+    return SignedInPortal.parse(
+        {"hire_id": case.hire_id, "link_epoch": case.link_epoch, "signature": evidence}
+    )
 
 
 def signed_copy(case: Case) -> Attachment | None:
@@ -64,4 +66,6 @@ def jobs(case: Case, world: World) -> Iterator[Job]:
     """The company's copy must outlast the hire's data here."""
     if case.signature and (effect := Effect(case, world, "signed-copy", case.signature.sha256)).is_stale:
         send = partial(effect.mail, "signed", to=world.company.people_ops.email, attachment=signed_copy(case))
-        yield effect.job("Send People Ops the signed copy", send, owner="people_ops")
+        yield effect.job(
+            "Send People Ops the signed copy", send, owner="people_ops", by_hand=effect.mark_done
+        )

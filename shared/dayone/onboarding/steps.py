@@ -2,15 +2,16 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
-from pydantic import ValidationInfo, field_validator
+from pydantic import ValidationInfo, field_validator, model_validator
 
-from dayone.onboarding import accounts, hire_mail, logins, tasks
-from dayone.onboarding.case import Access, Case, Owner
-from dayone.onboarding.company import Role
+from dayone.onboarding import accounts, doubts, hire_mail, logins, tasks
+from dayone.onboarding.case import Case
+from dayone.onboarding.company import Company
 from dayone.onboarding.fields import Input, Prose
 from dayone.onboarding.flow import FLOW, OnboardingStep
+from dayone.onboarding.hire import KeptRole
 from dayone.onboarding.ports import World
 
 
@@ -22,12 +23,19 @@ class Picks(Input):
     """Checked against the hire's role, which is the validation context."""
 
     optional_groups: list[str] = []
+    reasons: list[Prose] = []
     laptop: str
+
+    @model_validator(mode="after")
+    def _reasons_match(self) -> Self:
+        if self.reasons and len(self.reasons) != len(self.optional_groups):
+            raise ValueError("must have one reason for each group")
+        return self
 
     @field_validator("optional_groups", "laptop")
     @classmethod
     def _role_allows(cls, value: list[str] | str, info: ValidationInfo) -> list[str] | str:
-        role: Role = info.context  # type: ignore[assignment]
+        role: KeptRole = info.context  # type: ignore[assignment]
         if not (value in role.laptops if isinstance(value, str) else set(value) <= set(role.optional_groups)):
             raise ValueError("is not allowed for the role")
         return value
@@ -45,9 +53,13 @@ async def send_welcome(case: Case, world: World, *, note: str) -> None:
     case.note(world.clock(), "Welcome packet sent", **credit, **sent)
 
 
-async def provision(case: Case, world: World, *, optional_groups: list[str], laptop: str) -> None:
-    case.access, credit = Access(optional_groups=optional_groups, laptop=laptop), _credit(case)
-    groups = ", ".join(accounts.groups(case, world.company)) or "none"
+async def provision(
+    case: Case, world: World, *, optional_groups: list[str], reasons: list[str], laptop: str
+) -> None:
+    picks, credit = case.access, _credit(case)
+    proposed = zip(optional_groups, reasons or ["No reason was given."] * len(optional_groups), strict=True)
+    picks.proposed = {group: reason for group, reason in proposed if group not in picks.optional_groups}
+    picks.laptop, groups = laptop, ", ".join(case.account.groups) or "none"
     if world.directory is None:
         login = next(logins.candidates(case.hire.name, world.company.domain))
         cause = "The account must be made by hand" + (
@@ -57,19 +69,22 @@ async def provision(case: Case, world: World, *, optional_groups: list[str], lap
             f"Make a disabled account, such as {login}, with these groups: {groups}. Then close this task."
         )
         case.note(world.clock(), f"Access chosen. Groups: {groups}", **credit)
-        case.open_task(tasks.CREATE_ACCOUNT, world.clock(), "it", cause, remedy, blocks=True)
-    elif tasks.REUSE_ACCOUNT not in case.verdicts and (
+        if tasks.CREATE_ACCOUNT.name not in case.tasks:
+            case.account.settle()  # What changes from now on is owed to whoever acts on this first request.
+        case.open_task(tasks.CREATE_ACCOUNT, world.clock(), cause, remedy)
+    elif tasks.REUSE_ACCOUNT.name not in case.verdicts and (
         old := await accounts.earlier_account(case, world.directory)
     ):
         cause = f"This person was hired before, and has the account {old.login}"
-        remedy = "Approve to reuse that account, or deny to make a new one."
-        case.open_task(tasks.REUSE_ACCOUNT, world.clock(), "it", cause, remedy, blocks=True)
+        remedy = "Approve to reuse it, with any groups that it was given by hand. Deny to make a new one."
+        case.open_task(tasks.REUSE_ACCOUNT, world.clock(), cause, remedy)
     else:
         await accounts.create(case, world, world.directory)
         case.move(OnboardingStep.IT_PROVISIONED, world.clock())
-        case.note(
-            world.clock(), f"Account {case.hire.corporate_email} made, disabled. Groups: {groups}", **credit
+        how = (
+            "found, and left as it is" if case.account.belongs_to_it else f"made, disabled. Groups: {groups}"
         )
+        case.note(world.clock(), f"Account {case.hire.corporate_email} {how}", **credit)
 
 
 async def send_plan(case: Case, world: World, *, note: str) -> None:
@@ -82,7 +97,7 @@ async def send_plan(case: Case, world: World, *, note: str) -> None:
 class AgentStep:
     tool: str
     label: str
-    owner: Owner
+    owner: tasks.Team
     arguments: type[Input]
     act: Callable[..., Awaitable[None]]
 
@@ -97,11 +112,13 @@ AGENT_STEPS = {
 }
 
 
-def agent_step(case: Case) -> AgentStep | None:
+def agent_step(case: Case, company: Company) -> AgentStep | None:
     """The step that is an agent's to take now, if any."""
-    if case.cancelled_at or case.open_tasks.keys() & {tasks.CREATE_ACCOUNT, tasks.REUSE_ACCOUNT}:
+    step = AGENT_STEPS.get(FLOW[case.current_step].tool or "")
+    waits_for_it = case.open_task_of(tasks.CREATE_ACCOUNT) or case.open_task_of(tasks.REUSE_ACCOUNT)
+    if step is None or case.cancelled_at or case.is_on_hold or waits_for_it:
         return None
-    return AGENT_STEPS.get(FLOW[case.current_step].tool or "")
+    return None if step.act is send_plan and case.place(company).is_unknown else step
 
 
 def advance(case: Case, world: World) -> None:
@@ -109,11 +126,11 @@ def advance(case: Case, world: World) -> None:
     if case.cancelled_at:
         return
     now = world.clock()
-    accounts.ask_for_approvals(case, world)
-    accounts.remember_groups(case, world.company)
+    accounts.advance(case, world)
+    doubts.advance(case, world)
     if case.delivered_at or case.hire.hardware != "ship":
-        for key in (tasks.PARCEL, tasks.LATE_LAPTOP):
-            case.close_task(key, now, "No parcel is awaited any more")
+        for kind in (tasks.PARCEL, tasks.LATE_LAPTOP):
+            case.close_task(kind, now, "No parcel is awaited any more")
     while awaits := FLOW[case.current_step].awaits:
         is_needless = awaits == "hardware_delivered" and case.hire.hardware != "ship"
         if awaits not in case.arrived and not is_needless:
@@ -127,3 +144,5 @@ def advance(case: Case, world: World) -> None:
     if FLOW[case.current_step].tool == "send_day_one_schedule" and hire_mail.PLAN in case.done:
         case.move(OnboardingStep.COMPLETED, now)
         case.note(now, "The plan went out earlier, so the onboarding is complete")
+    if hire_mail.PLAN in case.done and not case.is_on_hold:
+        case.close_task(tasks.NOT_STARTED, now, "The plan has gone out")

@@ -63,7 +63,7 @@ def _envelopes(case: Case, world: World, signer: Signer) -> Iterator[Job]:
             yield Job(
                 f"void:{key[:6]}", "Void an envelope", world.clock(), void, "people_ops", by_hand=forget
             )
-        elif request.envelope_id is None:
+        elif request.envelope_id is None and not case.is_on_hold:
             yield Job("envelope", "Send the request to sign", world.clock(), send, "people_ops")
 
 

@@ -1,15 +1,18 @@
-"""What every interface can read. It needs the database and nothing else."""
+"""What every interface can read. It needs the database and the company file."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import date, timedelta
 
-from dayone.durable.records import Filter, Json
+from dayone.durable.records import Filter, Json, Listed, Signal
 from dayone.durable.store import Store
-from dayone.errors import Invalid, NotFound
+from dayone.errors import Invalid, NotFound, Unreadable
+from dayone.onboarding import upgrades
 from dayone.onboarding.case import UNMATCHED, Case, Status
+from dayone.onboarding.company import Company
 from dayone.onboarding.flow import OnboardingStep
+from dayone.onboarding.hire import Hire
 from dayone.onboarding.identity import id_name
 
 PAGE_SIZE = 50
@@ -20,17 +23,37 @@ UNFINISHED = (Status.ACTIVE, Status.BLOCKED)
 
 
 @dataclass(frozen=True)
+class SetAside:
+    """Stands in a list for a hire whose state cannot be read."""
+
+    row: Listed
+    cause: str
+
+    @property
+    def hire_id(self) -> str:
+        return self.row.id
+
+    @property
+    def hire(self) -> Hire:
+        return Hire(name=f"Hire {self.row.id}", email="", start_date=date.fromisoformat(self.row.sort_key))
+
+
+@dataclass(frozen=True)
 class Views:
     store: Store
+    company: Company
 
     def case(self, hire_id: str) -> Case:
         """The case with this id, or with another id that the same person was sent under."""
+        return upgrades.load(*self.stored(hire_id), self.company)
+
+    def stored(self, hire_id: str) -> tuple[str, Json]:
         if re.fullmatch(r"[\w.-]{1,64}", hire_id, re.ASCII):
-            if state := self.store.read.state(hire_id):
-                return Case.load(state)
+            if (state := self.store.read.state(hire_id)) is not None:
+                return hire_id, state
             for known in self.store.read.named(id_name(hire_id)):
-                if known and (state := self.store.read.state(known)):
-                    return Case.load(state)
+                if known and (state := self.store.read.state(known)) is not None:
+                    return known, state
         raise NotFound("There is no hire with this id")
 
     def knows(self, hire_id: str) -> bool:
@@ -41,38 +64,54 @@ class Views:
 
     def show(self, hire_id: str) -> Json:
         case = self.case(hire_id)
-        tasks = [{"task": key, **task.model_dump(mode="json")} for key, task in case.open_tasks.items()]
-        return _outline(case.dump()) | {"tasks": tasks, "timeline": self.store.read.timeline(case.hire_id)}
+        hidden = {"subject", "number", "about", "answered"}
+        tasks = [
+            {"task": task.id, **task.model_dump(mode="json", exclude=hidden)}
+            for task in case.open_tasks.values()
+        ]
+        return _outline(case) | {"tasks": tasks, "timeline": self.store.read.timeline(case.hire_id)}
 
-    def unmatched(self) -> list[Json]:
-        """Signals that name no known hire."""
-        return self.store.read.inboxes(UNMATCHED, MAX_PAGE_SIZE)
+    def unmatched(self, after: str = "") -> tuple[dict[str, list[Signal]], str | None]:
+        """Signals that name no known hire, by that id, and the `after` of the following page."""
+        found = self.store.read.inboxes(UNMATCHED, limit=PAGE_SIZE + 1, after=after)
+        shown = dict(list(found.items())[:PAGE_SIZE])
+        return shown, list(shown)[-1] if len(found) > PAGE_SIZE else None
 
     def export(self, hire_id: str) -> Json:
-        """All that is stored about one hire."""
-        case = self.case(hire_id)
+        """All that is stored about one hire, as it is stored."""
+        hire_id, state = self.stored(hire_id)
         return {
-            "state": case.dump(),
-            "timeline": self.store.read.timeline(case.hire_id),
-            **self.store.read.records(case.hire_id),
+            "state": state,
+            "timeline": self.store.read.timeline(hire_id),
+            **self.store.read.records(hire_id),
         }
 
     def cases(
         self, wanted: Filter, *, limit: int = PAGE_SIZE, after: str | None = None
-    ) -> tuple[list[Json], str | None]:
-        """States by start date, and the `after` of the following page."""
+    ) -> tuple[list[Case | SetAside], str | None]:
+        """Hires by start date, and the `after` of the following page."""
         if not 1 <= limit <= MAX_PAGE_SIZE:
             raise Invalid({"limit": f"must be from 1 to {MAX_PAGE_SIZE}"})
         cursor = re.fullmatch(r"([\d-]{10})_([\w.-]{1,64})", after or "", re.ASCII)
         if after and not cursor:
             raise Invalid({"after": "must be the `next` value of an earlier page"})
-        states = self.store.read.page(
-            wanted, limit=limit + 1, after=(cursor[1], cursor[2]) if cursor else None
-        )
-        if len(states) <= limit:
-            return states, None
-        last = states[limit - 1]
-        return states[:limit], f"{last['new_hire_details']['start_date']}_{last['hire_id']}"
+        rows = self.store.read.page(wanted, limit=limit + 1, after=(cursor[1], cursor[2]) if cursor else None)
+        following = f"{rows[limit - 1].sort_key}_{rows[limit - 1].id}" if len(rows) > limit else None
+        return [self._listed(row) for row in rows[:limit]], following
+
+    def _listed(self, row: Listed) -> Case | SetAside:
+        try:
+            return upgrades.load(row.id, row.state, self.company)
+        except Unreadable as error:
+            return SetAside(row, str(error))
+
+    def each(self, wanted: Filter, *, starting: date | None = None) -> Iterator[Case | SetAside]:
+        following = f"{starting}_-" if starting else None
+        while True:
+            cases, following = self.cases(wanted, limit=MAX_PAGE_SIZE, after=following)
+            yield from cases
+            if not following:
+                return
 
     def page(
         self,
@@ -82,19 +121,11 @@ class Views:
         status: str | None = None,
         viewer: str | None = None,
     ) -> Json:
-        if status and status not in set(Status):
-            raise Invalid({"status": f"must be one of {', '.join(Status)}"})
-        states, following = self.cases(
-            Filter((status,) if status else (), viewer=viewer), limit=limit, after=after
-        )
-        return {"hires": [_outline(state) for state in states], "next": following}
+        cases, following = self.cases(_with(status, viewer), limit=limit, after=after)
+        return {"hires": [_outline(case) for case in cases], "next": following}
 
     def everyone(self, status: str | None = None) -> Iterator[Json]:
-        page = self.page(limit=MAX_PAGE_SIZE, status=status)
-        yield from page["hires"]
-        while page["next"]:
-            page = self.page(limit=MAX_PAGE_SIZE, after=page["next"], status=status)
-            yield from page["hires"]
+        return map(_outline, self.each(_with(status)))
 
     def waits(self, viewer: str | None = None) -> dict[str, list[timedelta]]:
         """How long each unfinished hire has stood at its step, for those who start first."""
@@ -107,8 +138,16 @@ class Views:
         return found
 
 
-def _outline(state: Json) -> Json:
-    """Taken from the stored state as it is, so that one unreadable hire cannot break a list."""
-    shown = {key: state[key] for key in SHOWN}
-    details = {field: value for field, value in state["new_hire_details"].items() if value is not None}
-    return shown | {"new_hire_details": details}
+def _with(status: str | None, viewer: str | None = None) -> Filter:
+    if status and status not in set(Status):
+        raise Invalid({"status": f"must be one of {', '.join(Status)}"})
+    return Filter((status,) if status else (), viewer=viewer)
+
+
+def _outline(case: Case | SetAside) -> Json:
+    details = {"new_hire_details": case.hire.model_dump(mode="json", exclude_none=True)}
+    if isinstance(case, Case):
+        return case.model_dump(mode="json", include=set(SHOWN)) | details
+    blocker = {"task": "", "cause": case.cause, "owner": "it", "remedy": "The error log has the place."}
+    shown: tuple[object, ...] = (case.hire_id, case.row.stage, case.row.status, [], blocker)
+    return dict(zip(SHOWN, shown, strict=True)) | details

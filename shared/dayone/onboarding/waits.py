@@ -3,8 +3,8 @@
 from datetime import date
 
 from dayone.durable.records import Signal
-from dayone.onboarding import tasks
-from dayone.onboarding.case import Case, Owner, Signature, Tracked
+from dayone.onboarding import signing, tasks
+from dayone.onboarding.case import Case, Signature, Tracked
 from dayone.onboarding.flow import AWAITED_AT, FLOW
 from dayone.onboarding.jobs import digest
 from dayone.onboarding.messages import plain_code
@@ -13,12 +13,12 @@ from dayone.onboarding.ports import World
 
 _NEW_PACKET = "Talk to the hire. Then send a new packet, record a signature by hand, or cancel."
 _NEW_PARCEL = "Send a replacement and record its tracking number, or record a handover by hand."
-_TROUBLE: dict[str, tuple[Owner, str, str]] = {
-    "declined": ("people_ops", "The hire declined to sign", _NEW_PACKET),
-    "expired": ("people_ops", "The request to sign expired", _NEW_PACKET),
-    "bounced": ("people_ops", "The hire's address refused the request to sign", "Correct the address."),
-    "lost": ("it", "The parcel is lost", _NEW_PARCEL),
-    "returned": ("it", "The parcel was returned", _NEW_PARCEL),
+_TROUBLE: dict[str, tuple[str, str]] = {
+    "declined": ("The hire declined to sign", _NEW_PACKET),
+    "expired": ("The request to sign expired", _NEW_PACKET),
+    "bounced": ("The hire's address refused the request to sign", "Correct the address."),
+    "lost": ("The parcel is lost", _NEW_PARCEL),
+    "returned": ("The parcel was returned", _NEW_PARCEL),
 }
 
 
@@ -39,9 +39,13 @@ def signature(case: Case, signal: Signal, world: World) -> Outcome:
         return Outcome.DUPLICATE
     if signal.payload["status"] != "signed":
         return _other_news(case, signal, world, case.envelope, envelope, tasks.SIGNATURE)
+    evidence = signal.payload.get("signature")
+    if evidence and evidence["sha256"] != signing.sha256(signing.agreement(case, world)):
+        case.note(world.clock(), "Ignored a signature: the text had changed since it was shown")
+        return Outcome.IGNORED
     if envelope and (envelope == case.envelope.id or "packet" in signal.payload):
         case.requests.pop(packet_key(case, world), None)  # Finished, so there is nothing to void.
-    if evidence := signal.payload.get("signature"):
+    if evidence:
         case.signature = Signature.model_validate(evidence)
     case.close_task(tasks.SIGNATURE, world.clock(), "The documents are signed")
     return arrival(case, signal, world)
@@ -75,7 +79,7 @@ def _progress(case: Case, signal: Signal, world: World) -> bool:
     if estimate and estimate != parcel.estimate and estimate >= case.hire.start_date:
         remedy = "Speed it up, or have a loan laptop ready for the first day. The delivery closes this task."
         cause = f"The carrier expects the laptop on {estimate}"
-        case.open_task(tasks.LATE_LAPTOP, world.clock(), "it", cause, remedy, blocks=False)
+        case.open_task(tasks.LATE_LAPTOP, world.clock(), cause, remedy)
     parcel.detail, parcel.estimate = detail, estimate
     case.note(
         world.clock(),
@@ -85,12 +89,13 @@ def _progress(case: Case, signal: Signal, world: World) -> bool:
     return True
 
 
-def _replaced(case: Case, signal: Signal, world: World, owner: Owner, which: str) -> Outcome:
+def _replaced(case: Case, signal: Signal, world: World, owner: tasks.Owner, which: str) -> Outcome:
     """It moves nothing. But a real signature or a real laptop is for a person to judge, not to drop."""
-    status, key = signal.payload["status"], f"replaced:{digest(which)[:6]}"
-    if status in {"signed", "delivered"} and key not in case.tasks:
+    status, subject = signal.payload["status"], digest(which)[:6]
+    if status in {"signed", "delivered"} and tasks.key_of(tasks.REPLACED.name, subject) not in case.tasks:
+        cause = f"The replaced {which} was {status}"
         remedy = "If that one counts, complete the wait by hand. Then close this task."
-        case.open_task(key, world.clock(), owner, f"The replaced {which} was {status}", remedy, blocks=False)
+        case.open_task(tasks.REPLACED, world.clock(), cause, remedy, subject=subject, owner=owner)
     return Outcome.IGNORED
 
 
@@ -107,17 +112,17 @@ def arrival(case: Case, signal: Signal, world: World) -> Outcome:
 
 
 def _other_news(
-    case: Case, signal: Signal, world: World, item: Tracked, item_id: str | None, task: str
+    case: Case, signal: Signal, world: World, item: Tracked, item_id: str | None, task: tasks.Kind
 ) -> Outcome:
     """Trouble blocks the hire, and a new envelope or parcel supersedes the old and lifts the block."""
     now, status, reason = world.clock(), signal.payload["status"], signal.payload.get("reason")
     if status in _TROUBLE:
-        if item_id in item.failed or (not item_id and task in case.open_tasks):
+        if item_id in item.failed or (not item_id and case.open_task_of(task)):
             return Outcome.DUPLICATE
         item.id = item.id or item_id
         item.failed += [item_id] if item_id else []
-        owner, cause, remedy = _TROUBLE[status]
-        case.open_task(task, now, owner, f"{cause}: {reason}" if reason else cause, remedy, blocks=True)
+        cause, remedy = _TROUBLE[status]
+        case.open_task(task, now, f"{cause}: {reason}" if reason else cause, remedy)
         return Outcome.APPLIED
     if item_id and (item_id == item.id or item_id in item.failed):
         return Outcome.DUPLICATE

@@ -33,12 +33,16 @@ class WorkingTime:
                 day += step
         return day
 
+    def morning(self, day: date, working_days: int) -> datetime:
+        """The opening that many working days from `day`."""
+        return self.at(self.shift(day, working_days))
+
     def next_open(self, moment: datetime) -> datetime:
         """`moment` itself if it is in working hours, and otherwise the next opening."""
         day = self.day_of(moment)
         if self.is_working_day(day) and moment < self.at(day, self.closes):
             return max(moment, self.at(day))
-        return self.at(self.shift(day, 1))
+        return self.morning(day, 1)
 
 
 @lru_cache(maxsize=256)

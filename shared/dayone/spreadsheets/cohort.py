@@ -1,10 +1,12 @@
 """A spreadsheet of new hires, read into checked messages and errors by row. Nothing is stored here."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 from dayone.errors import Invalid
-from dayone.onboarding.case import Hire
 from dayone.onboarding.company import Company
+from dayone.onboarding.doubts import about
+from dayone.onboarding.hire import Hire
 from dayone.onboarding.messages import HireCreated
 from dayone.spreadsheets import delimited
 from dayone.spreadsheets.columns import NAME_PARTS, Header, find_header
@@ -22,7 +24,7 @@ from dayone.spreadsheets.table import (
 )
 from dayone.spreadsheets.values import value
 
-__all__ = ["MAX_BYTES", "MAX_ROWS", "Cohort", "RowError", "read"]
+__all__ = ["MAX_BYTES", "MAX_ROWS", "Cohort", "RowError", "doubts", "read"]
 
 _CALLED_OFF = {
     "cancelled",
@@ -75,6 +77,15 @@ def read(data: bytes, company: Company, *, date_order: Order | None = None) -> C
         except Invalid as error:
             errors += [RowError(row.number, field, cause) for field, cause in error.problems.items()]
     return Cohort(hires, errors, header.ignored(rows))
+
+
+def doubts(hires: list[HireCreated], company: Company, now: datetime) -> list[str]:
+    """What may be a slip, in rows that can be imported all the same."""
+    return [
+        f"{hire.name}: {doubt}"
+        for hire in hires
+        for doubt in about(Hire.model_validate(hire.payload()), Hire.model_fields, company, now)
+    ]
 
 
 def _table(data: bytes) -> tuple[Header, list[Row]]:

@@ -11,7 +11,7 @@ from dayone.onboarding.chat import Said
 from dayone.onboarding.company import translate
 from dayone.onboarding.flow import OnboardingStep
 from dayone.onboarding.hire_mail import PLAN
-from dayone.onboarding.messages import HardwareDelivered, Message, RenewLink
+from dayone.onboarding.messages import DeliveredInPortal, Message, RenewLink
 from dayone.web.pages import dayone, download, site
 from dayone.wiring import App
 
@@ -46,7 +46,7 @@ def _open() -> ResponseReturnValue | None:
         raise NotFound(_DEAD) from None
     if not link.opens(g.case):
         raise NotFound(_DEAD)
-    g.place = world.company.place(g.case.hire)
+    g.place = g.case.place(world.company)
     g.words = world.letters.words(g.place.language)
     if link.has_expired and request.endpoint != "portal.renew":
         return render_template("expired.html", words=g.words), 410
@@ -65,17 +65,17 @@ def _page(problem: str | None = None, status: int = 200) -> ResponseReturnValue:
         agreement=text,
         shown=text and signing.sha256(text),
         documents=[(translate(one.title, g.place.language), one.url) for one in world.company.documents],
-        slots=plan.slots(case, world.company) if PLAN in case.done else None,
+        slots=plan.slots(case, world.company) if PLAN in case.done and not g.place.is_unknown else None,
         turns=dayone().commands().chat().recent(case, by_staff=False),
     )
     return page, status
 
 
 def _can_sign() -> bool:
-    return dayone().company().signing == "portal" and not g.case.signed_at
+    return dayone().company().signing == "portal" and not g.case.signed_at and not g.case.is_on_hold
 
 
-def _submit(message: Message, delivery_id: str) -> None:
+def _submit(message: Message, delivery_id: str | None) -> None:
     dayone().commands().submit(message, sender="the hire", delivery_id=delivery_id)
 
 
@@ -94,7 +94,7 @@ def sign() -> ResponseReturnValue:
         form = request.form
         _submit(
             signing.sign(g.case, dayone().world(), typed_name=form["typed_name"], shown=form["shown"]),
-            "portal",
+            None,
         )
     return _back()
 
@@ -102,7 +102,7 @@ def sign() -> ResponseReturnValue:
 @routes.post("/laptop")
 def laptop() -> ResponseReturnValue:
     if g.case.current_step is OnboardingStep.IT_PROVISIONED:
-        _submit(HardwareDelivered(hire_id=g.case.hire_id), "portal")
+        _submit(DeliveredInPortal(hire_id=g.case.hire_id, link_epoch=g.case.link_epoch), "portal")
     return _back()
 
 
@@ -114,7 +114,7 @@ def chat() -> ResponseReturnValue:
 
 @routes.post("/renew")
 def renew() -> ResponseReturnValue:
-    _submit(RenewLink(hire_id=g.case.hire_id), f"{dayone().clock():%F %H}")
+    _submit(RenewLink(hire_id=g.case.hire_id, link_epoch=g.case.link_epoch), f"{dayone().clock():%F %H}")
     return render_template("expired.html", words=g.words, renewed=True)
 
 

@@ -1,5 +1,7 @@
 """What staff do to a hire. Each form becomes the same message that a webhook or a command would send."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from flask import Blueprint, flash, g, redirect, render_template, request, url_for
@@ -8,9 +10,10 @@ from flask.typing import ResponseReturnValue
 from dayone.errors import Invalid, NotFound
 from dayone.onboarding import messages
 from dayone.onboarding.commands import Reply
+from dayone.onboarding.jobs import digest
 from dayone.onboarding.outcomes import Outcome
 from dayone.web.console.hires import hire_page
-from dayone.web.console.sign_in import visible_case
+from dayone.web.console.sign_in import open_to, visible_case
 from dayone.web.pages import dayone
 
 routes = Blueprint("actions", __name__)
@@ -42,7 +45,9 @@ def _fields() -> dict[str, str]:
     return {
         name: value
         for name, value in form.items()
-        if name != "csrf_token" and not name.startswith("was_") and form.get(f"was_{name}") != value
+        if name not in {"csrf_token", "seen"}
+        and not name.startswith("was_")
+        and form.get(f"was_{name}") != value
     }
 
 
@@ -60,14 +65,26 @@ def _after(reply: Reply) -> ResponseReturnValue:
     )
 
 
+def _send(
+    kind: type[messages.Message], fixed: dict[str, Any], page: Callable[..., str]
+) -> ResponseReturnValue:
+    """Details that may be a slip are shown first. `seen` says which doubts the person has answered."""
+    commands = dayone().commands()
+    try:
+        message = kind.parse(_fields() | fixed)
+        if doubts := commands.doubts(message):
+            if request.form.get("seen") != digest(doubts):
+                return page(doubts=doubts, seen=digest(doubts))
+            message = kind.parse(_fields() | fixed | {"start_date_confirmed": True})
+        return _after(commands.submit(message, sender=g.person.name))
+    except Invalid as error:
+        return page(problems=error.problems), 400
+
+
 @routes.route("/add", methods=["GET", "POST"])
 def add() -> ResponseReturnValue:
-    if request.method != "POST":
-        return render_template("console/add.html")
-    try:
-        return _after(dayone().commands().submit(messages.HireCreated.parse(_fields()), sender=g.person.name))
-    except Invalid as error:
-        return render_template("console/add.html", problems=error.problems), 400
+    page = partial(render_template, "console/add.html")
+    return _send(messages.HireCreated, {}, page) if request.method == "POST" else page()
 
 
 @routes.post("/hires/<hire_id>/<action>")
@@ -75,16 +92,38 @@ def act(hire_id: str, action: str) -> ResponseReturnValue:
     if action not in _ACTIONS:
         raise NotFound("There is no such action")
     case, (kind, fixed) = visible_case(hire_id), _ACTIONS[action]
-    try:
-        message = kind.parse(_fields() | fixed | {"hire_id": case.hire_id})
-        return _after(dayone().commands().submit(message, sender=g.person.name))
-    except Invalid as error:
-        return hire_page(case, problems=error.problems, failed=action), 400
+    return _send(kind, fixed | {"hire_id": case.hire_id}, partial(hire_page, case, failed=action))
+
+
+@routes.post("/hires/<hire_id>/grant")
+@open_to("managers")
+def grant(hire_id: str) -> ResponseReturnValue:
+    """The one thing that a manager can change: which of the proposed groups their own hire gets."""
+    case = visible_case(hire_id)
+    task = case.open_tasks.get(request.form.get("task", ""))
+    if task is None or task.asks != "groups" or not (g.person.is_staff or task.owner == "manager"):
+        flash("That proposal has been answered or has changed, so nothing was granted.")
+        return redirect(url_for("hires.hire", hire_id=case.hire_id), 303)
+    answer = {
+        "hire_id": case.hire_id,
+        "reason": "Answered in the console",
+        "groups": request.form.getlist("groups"),
+    }
+    return _send(messages.TaskClosed, answer, partial(hire_page, case))
+
+
+@routes.post("/retry")
+def retry_all() -> ResponseReturnValue:
+    count = dayone().commands().retry_all(sender=g.person.name)
+    flash(f"Failed work is tried again from the next minute on. Hires: {count}.")
+    return redirect(url_for("hires.open_tasks"), 303)
 
 
 @routes.post("/unmatched/<hire_id>/discard")
 def discard(hire_id: str) -> ResponseReturnValue:
     """Only while there is no such hire: one may have been added since the page was shown."""
-    if hire_id in {signal["case_id"] for signal in dayone().views().unmatched()}:
-        dayone().commands().submit(messages.Erase.parse({"hire_id": hire_id}), sender=g.person.name)
+    message, views = messages.Erase.parse({"hire_id": hire_id}), dayone().views()
+    kinds = {signal.kind for signal in views.store.read.waiting(hire_id)}
+    if kinds and messages.HireCreated.kind not in kinds and not views.knows(hire_id):
+        dayone().commands().submit(message, sender=g.person.name)
     return redirect(url_for("hires.open_tasks"), 303)

@@ -37,7 +37,9 @@ def preview() -> ResponseReturnValue:
             found.errors.append(cohort.RowError(None, "hire_id", cause))
     rows = [hire.model_dump(mode="json", exclude_none=True) for hire in found.hires]
     batch = _sealed().dumps({"rows": rows, "total": len(rows), "new": 0})
-    return render_template("console/import.html", found=found, batch=batch), 400 if found.errors else 200
+    doubts = cohort.doubts(found.hires, dayone().company(), dayone().clock())
+    page = render_template("console/import.html", found=found, batch=batch, row_doubts=doubts)
+    return page, 400 if found.errors else 200
 
 
 @routes.post("/import/go")

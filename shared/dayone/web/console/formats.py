@@ -7,7 +7,7 @@ from babel.dates import format_date, format_datetime, format_timedelta
 from dayone.onboarding.flow import FLOW
 from dayone.web.pages import dayone
 
-NAMES = {"FLOW": FLOW, "OWNERS": {"people_ops": "People Ops", "it": "IT"}}
+NAMES = {"FLOW": FLOW, "OWNERS": {"people_ops": "People Ops", "it": "IT", "manager": "Manager"}}
 
 
 def moment(at: datetime | str) -> str:

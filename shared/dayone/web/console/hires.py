@@ -10,10 +10,10 @@ from flask.typing import ResponseReturnValue
 
 from dayone.durable.records import Filter
 from dayone.errors import NotFound
-from dayone.onboarding import risks, schedule, signing, tasks
+from dayone.onboarding import erasure, held, risks, schedule, signing
 from dayone.onboarding.case import Case, Status, searchable
 from dayone.onboarding.flow import OnboardingStep
-from dayone.onboarding.views import MAX_CHARTED, UNFINISHED
+from dayone.onboarding.views import MAX_CHARTED, UNFINISHED, SetAside
 from dayone.web.console.sign_in import open_to, visible_case
 from dayone.web.pages import dayone, download
 from dayone.web.problems import json_response
@@ -43,11 +43,12 @@ def index() -> ResponseReturnValue:
     show = query.get("show") or ("All" if search else "Not ready")
     step = query.get("step") if query.get("step") in set(OnboardingStep) else None
     wanted = replace(_SHOWS.get(show, Filter()), search=search, stage=step, viewer=g.person.viewer)
-    states, following = views.cases(wanted, after=query.get("after"))
+    cases, following = views.cases(wanted, after=query.get("after"))
     waits = views.waits(g.person.viewer)
     return render_template(
         "console/hires.html",
-        rows=[(case, _is_at_risk(case)) for case in map(Case.model_validate, states)],
+        rows=[(case, _is_at_risk(case)) for case in cases if isinstance(case, Case)],
+        set_aside=[case for case in cases if isinstance(case, SetAside)],
         following=following,
         shows=_SHOWS,
         show=show,
@@ -67,11 +68,11 @@ def hire_page(case: Case, **more: Any) -> str:
         "console/hire.html",
         case=case,
         at_risk=_is_at_risk(case),
-        place=app.company().place(case.hire),
+        place=case.place(app.company()),
         upcoming=sorted(upcoming, key=lambda job: job.due),
         timeline=app.views().store.read.timeline(case.hire_id) if g.person.is_staff else [],
         turns=app.commands().chat().recent(case, by_staff=True) if g.person.is_staff else [],
-        kinds=tasks,
+        keeps_account=erasure.keeps_account(case, app.world()),
         **more,
     )
 
@@ -97,8 +98,15 @@ def signed_copy(hire_id: str) -> ResponseReturnValue:
 @routes.get("/tasks")
 def open_tasks() -> ResponseReturnValue:
     views = dayone().views()
-    states, following = views.cases(Filter(with_tasks=True), after=request.args.get("after"))
-    cases = list(map(Case.model_validate, states))
+    cases, following = views.cases(Filter(with_tasks=True), after=request.args.get("after"))
+    unmatched, more_unmatched = views.unmatched(request.args.get("unmatched_after", "").replace("\0", ""))
     return render_template(
-        "console/tasks.html", cases=cases, following=following, unmatched=views.unmatched()
+        "console/tasks.html",
+        cases=[case for case in cases if isinstance(case, Case)],
+        set_aside=[case for case in cases if isinstance(case, SetAside)],
+        following=following,
+        failing=views.store.read.failing(),
+        unmatched=unmatched,
+        more_unmatched=more_unmatched,
+        described=held.described,
     )

@@ -17,6 +17,7 @@ from dayone.logs import log
 from dayone.onboarding.case import Case
 from dayone.spreadsheets import cohort
 from dayone.web import auth
+from dayone.web.console import sign_outs
 from dayone.web.pages import dayone
 
 routes = Blueprint("sign_in", __name__)
@@ -48,8 +49,7 @@ def open_to(who: str) -> Callable[[View], View]:
 def admit() -> ResponseReturnValue | None:
     app = dayone()
     audience = getattr(current_app.view_functions.get(request.endpoint or ""), "open_to", "staff")
-    # A cookie is signed anew whenever it changes, so its own age does not bound the session.
-    if session.get("until", math.inf) < time.time():
+    if request.endpoint != "static" and _has_ended():
         session.clear()
     is_api = request.path.startswith("/api/")
     if is_api and ("Authorization" in request.headers or "email" not in session):
@@ -69,6 +69,15 @@ def admit() -> ResponseReturnValue | None:
     if request.method not in {"GET", "HEAD"}:
         current_app.extensions["csrf"].protect()
     return None
+
+
+def _has_ended() -> bool:
+    """A cookie is signed anew whenever it changes, so its own age does not bound the session."""
+    if "email" not in session:
+        return False
+    if session.get("until", math.inf) < time.time():
+        return True
+    return sign_outs.since(dayone().database(), session["email"], session.get("until", 0) - SESSION_SECONDS)
 
 
 def visible_case(hire_id: str) -> Case:
@@ -142,5 +151,6 @@ def done() -> ResponseReturnValue:
 @routes.post("/sign-out")
 @open_to("managers")
 def sign_out() -> ResponseReturnValue:
+    sign_outs.record(dayone().database(), session["email"])
     session.clear()
     return redirect(url_for(".page"), 303)

@@ -1,0 +1,63 @@
+"""A hire's details, and what the company file last said about their office and role."""
+
+from datetime import date
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+Hardware = Literal["ship", "pickup", "none"]
+
+
+class Stored(BaseModel):
+    model_config = ConfigDict(defer_build=True)  # A request that reads no case does not pay to build these.
+
+
+class Hire(Stored):
+    """The hire's details. They were checked at the door, so later rules never make them unreadable."""
+
+    name: str
+    email: str
+    start_date: date
+    preferred_name: str | None = None
+    role: str | None = None
+    department: str | None = None
+    manager_name: str | None = None
+    manager_email: str | None = None
+    office: str | None = None
+    country: str | None = None
+    timezone: str | None = None
+    language: str | None = None
+    hardware: Hardware = "ship"
+    corporate_email: str | None = None
+
+    @property
+    def greeting_name(self) -> str:
+        """A first word is not a first name everywhere, so the full name stands in for a preferred one."""
+        return self.preferred_name or self.name
+
+    def changed(self, fields: dict[str, Any]) -> "Hire":
+        """A field that is null goes back to its default."""
+        merged = self.model_dump() | fields
+        return Hire.model_validate({field: value for field, value in merged.items() if value is not None})
+
+    def differences(self, other: "Hire") -> set[str]:
+        return {field for field, value in self if getattr(other, field) != value}
+
+
+class KeptOffice(Stored):
+    """`found_by` is the part of the hire's details that led to this office."""
+
+    key: str
+    found_by: list[str | None]
+    entry: dict[str, Any]
+
+
+class KeptRole(Stored):
+    """`title` is the job title that led to this role. `key` is `None` for the default role's access."""
+
+    key: str | None
+    title: str | None
+    groups: list[str]
+    optional_groups: list[str]
+    privileged_groups: list[str]
+    laptops: list[str]
