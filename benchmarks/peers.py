@@ -3,19 +3,19 @@
 from typing import TypedDict
 
 from benchmarks.bench import faster, in_turn
-from dayone.durable.records import Signal, Summary
+from dayone.durable.storage.records import Signal, Summary
 
 COUNT, WARM_UP = 200, 20
 
 
 def _ours(site):
-    store = site.app.store()
+    store = site.store
 
     def step(case_id, name):
         lease = store.receive(case_id, Signal(name, name, {}, "bench", store.clock())).lease
         lease.consume()
         lease.update({"step": name})
-        lease.release(Summary(name), None)
+        lease.release(Summary(stage=name), None)
 
     for number in range(COUNT + WARM_UP):
         step(str(number), "waiting")

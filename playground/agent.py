@@ -2,4 +2,5 @@ import os
 
 from dayone.local.playground import build
 
-root_agent = build(os.environ)
+app = build(os.environ)
+root_agent = app.root_agent

@@ -10,8 +10,8 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 from dayone.cli.main import main
-from dayone.durable.database import Database
-from dayone.durable.migrate import migrate
+from dayone.durable.storage.database import Database
+from dayone.durable.storage.migrate import migrate
 from dayone.local.serving import Server
 from tests.support.gemini import Gemini
 from tests.support.postgres import Postgres, binaries

@@ -4,14 +4,11 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from dayone.durable import loops
-from dayone.durable.records import Filter
-from dayone.durable.retry import EffectFailed
+from dayone.durable import TEMPLATES, EffectFailed, Filter, run_sync
 from dayone.errors import DayoneError
-from dayone.onboarding import doubts
-from dayone.onboarding.moments import PATIENCE
+from dayone.onboarding.case.moments import PATIENCE
+from dayone.onboarding.lifecycle import doubts
 from dayone.onboarding.views import SetAside
-from dayone.settings import TEMPLATES
 from dayone.wiring import App
 
 SECONDS_EACH = 15
@@ -52,8 +49,8 @@ async def _hires(app: App) -> str:
         if isinstance(case, SetAside):
             found.append(f"{case.hire_id} (cannot be read)")
             continue
-        accepted = {task.rules for task in case.tasks.values() if task.answered}
-        lacking = [kind for kind in doubts.unlisted(case, app.company()) if kind not in accepted]
+        accepted = {task.kind for task in case.ledger.tasks.values() if task.answered}
+        lacking = [kind for kind in doubts.unlisted(case, app.company()) if kind.name not in accepted]
         found += [f"{case.hire_id} ({kind.name.replace('-', ' ')})" for kind in lacking]
     if found:
         more = f", and {len(found) - MOST_NAMED} more" if len(found) > MOST_NAMED else ""
@@ -84,7 +81,7 @@ async def _directory(app: App) -> str:
 async def _model(app: App) -> str:
     if app.settings.model == TEMPLATES:
         return "None is set, so templates write the notes"
-    from dayone.agents.runner import ping
+    from dayone.onboarding.agents.models import ping
 
     await ping(app.settings.model)
     return f"{app.settings.model} answers"
@@ -112,7 +109,7 @@ def examine(app: App) -> list[Finding]:
     findings = []
     for part, (check, remedy) in _CHECKS.items():
         try:
-            findings.append(Finding(part, True, loops.run(asyncio.wait_for(check(app), SECONDS_EACH))))
+            findings.append(Finding(part, True, run_sync(asyncio.wait_for(check(app), SECONDS_EACH))))
         except Exception as error:  # noqa: BLE001 - whatever went wrong is the finding
             is_plain = isinstance(error, DayoneError | EffectFailed)
             findings.append(

@@ -32,7 +32,7 @@ class NotAuthentic(DayoneError):
 
 
 class NotFound(DayoneError):
-    """There is no such hire."""
+    """There is no such case."""
 
 
 class TooFast(DayoneError):
@@ -44,7 +44,7 @@ class Misconfigured(DayoneError):
 
 
 class Unreadable(Misconfigured):
-    """What is stored about one hire cannot be read. No other hire is held up by it."""
+    """What is stored about one case cannot be read. No other is held up by it."""
 
 
 class Unavailable(DayoneError):

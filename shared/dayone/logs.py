@@ -5,16 +5,15 @@ import logging
 import os
 import re
 import traceback
-from collections.abc import Mapping
 from contextvars import ContextVar
 
 _log = logging.getLogger("dayone")
 _trace: ContextVar[str | None] = ContextVar("trace", default=None)
 
 
-def follow_trace(headers: Mapping[str, str]) -> None:
+def follow_trace(header: str | None) -> None:
     """Tie what this request logs to its trace, in the field that Cloud Logging reads."""
-    found = re.search("[0-9a-f]{32}", headers.get("traceparent") or headers.get("x-cloud-trace-context", ""))
+    found = re.search("[0-9a-f]{32}", header or "")
     project = os.environ.get("GOOGLE_CLOUD_PROJECT")
     _trace.set(found and (f"projects/{project}/traces/{found[0]}" if project else found[0]))
 
@@ -33,7 +32,7 @@ class JsonLines(logging.Formatter):
         if trace := _trace.get():
             entry["logging.googleapis.com/trace"] = trace
         if record.exc_info and (error := record.exc_info[1]):
-            # An exception's text may quote a hire's details, so only its type and place are kept.
+            # An exception's text may quote a person's details, so only its type and place are kept.
             entry["error"] = type(error).__name__
             entry["frames"] = "".join(traceback.format_tb(error.__traceback__))
         return json.dumps(entry, default=str)
@@ -47,3 +46,9 @@ def configure(level: int = logging.INFO) -> None:
     # Their warnings can quote prompts and replies.
     for library in ("google_adk", "google_genai"):
         logging.getLogger(library).setLevel(logging.ERROR)
+
+
+def configure_by_default() -> None:
+    """A program that has set up its own logging keeps it."""
+    if not logging.getLogger().handlers:
+        configure()

@@ -4,25 +4,24 @@ import importlib
 import os
 import threading
 from collections.abc import Callable, Mapping
-from datetime import timedelta
 from functools import cache, wraps
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from dayone.durable.database import Database
-from dayone.durable.editions import Edition
-from dayone.durable.records import Clock, system_clock
-from dayone.durable.store import Store
+from dayone.durable import Clock, Database, Runtime, system_clock
 from dayone.errors import Misconfigured
-from dayone.onboarding.case import STATE_VERSION
+from dayone.onboarding.case import Case
 from dayone.onboarding.commands import Commands
 from dayone.onboarding.company import EXAMPLE, Company
-from dayone.onboarding.letters import Letters
-from dayone.onboarding.links import Links
-from dayone.onboarding.ports import Agents, Directory, World
+from dayone.onboarding.mail.letters import Letters
+from dayone.onboarding.mail.links import Links
+from dayone.onboarding.ports import Directory, World
 from dayone.onboarding.views import Views
-from dayone.settings import LOCAL_DIRECTORY, Settings
+from dayone.onboarding.workflow import Onboarding
+from dayone.settings import Settings
 
 if TYPE_CHECKING:
+    from google.adk.agents import LlmAgent
+
     from dayone.integrations.cloud_trace import CloudTrace
     from dayone.integrations.smtp import SmtpMailer
 
@@ -54,22 +53,7 @@ class App:
 
     @_once
     def database(self) -> Database:
-        settings = self.settings
-        if instance := settings.cloud_sql_instance:
-            from dayone.integrations.cloud_sql import CloudSql
-
-            cloud_sql = CloudSql(instance, settings.require("cloud_sql_user"), settings.cloud_sql_database)
-            return Database("postgresql://", pool_size=settings.pool_size, connect=cloud_sql.connect)
-        url = settings.database_url or f"sqlite:///{LOCAL_DIRECTORY / 'dayone.db'}"
-        if settings.deployed and url.startswith("sqlite"):
-            raise Misconfigured(
-                "Without DAYONE_CLOUD_SQL_INSTANCE, DAYONE_DATABASE_URL must name Postgres: no disk lasts"
-            )
-        return Database(url, pool_size=settings.pool_size)
-
-    @_once
-    def store(self) -> Store:
-        return Store(self.database(), self.clock, timedelta(seconds=self.settings.lease_seconds))
+        return self.settings.database()
 
     @_once
     def company(self) -> Company:
@@ -116,7 +100,8 @@ class App:
             links=Links(settings, self.clock),
             mailer=self.mailer(),
             directory=self.directory(),
-            clock=self.clock,
+            model=settings.model,
+            coordinator=self.coordinator,
             signer=None if signing in {"portal", "external"} else self._vendor(signing),
             carrier=self._vendor("easypost") if settings.easypost_api_key else None,
             follower=self._vendor("outgoing") if settings.outgoing_url else None,
@@ -130,20 +115,23 @@ class App:
         return CloudTrace()
 
     @_once
-    def agents(self) -> Agents:
-        from dayone.agents.runner import AdkAgents
+    def coordinator(self) -> "LlmAgent":
+        from dayone.onboarding.agents import coordinator, models
 
-        return AdkAgents(self.settings.model, self.world())
+        return coordinator.build_coordinator(models.named(self.settings.model), self.world())
 
     @_once
-    def edition(self) -> Edition:
-        return self.store().edition(f"{STATE_VERSION}-{self.company().fingerprint[:32]}")
+    def runtime(self) -> Runtime[Case]:
+        database = self.database()
+        return Runtime(
+            Onboarding(self.company(), self.world), self.settings, database=database, clock=self.clock
+        )
 
     def commands(self) -> Commands:
-        return Commands(self.store(), self.world(), self.agents, self.settings, self.edition())
+        return Commands(self.runtime(), self.world())
 
     def views(self) -> Views:
-        return Views(self.store(), self.company())
+        return Views(self.runtime().cases)
 
 
 @cache

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dayone.onboarding import doubts
 from dayone.onboarding.company import EXAMPLE, Company
 from dayone.onboarding.hire import Hire
-from dayone.onboarding.identity import same_name
+from dayone.onboarding.lifecycle import doubts
+from dayone.onboarding.lifecycle.identity import same_name
 from dayone.onboarding.messages import HireChanged
 from tests.support.marks import on_both_databases
 from tests.support.rig import HIRE, MONDAY, PEOPLE_OPS, hidden, local, text_of

@@ -4,11 +4,9 @@ import asyncio
 import json
 
 import pytest
-import sqlalchemy as sa
 
-from dayone.durable import loops
-from dayone.durable.records import Signal
-from dayone.durable.tables import sessions
+from dayone.durable import run_sync
+from dayone.durable.storage.records import Signal
 from tests.support.marks import on_both_databases
 from tests.support.rig import IT, PEOPLE_OPS, hidden, local, text_of
 
@@ -109,7 +107,7 @@ def test_all_failed_work_can_be_retried_at_once(rig, cli, through):
 )
 def test_a_signal_that_cannot_be_applied_is_set_aside_and_the_next_one_counts(rig, kind, payload):
     rig.journey(2)
-    rig.app.store().receive("ada", Signal("odd", kind, payload, "test", rig.clock()), take_lease=False)
+    rig.store.receive("ada", Signal("odd", kind, payload, "test", rig.clock()), take_lease=False)
     assert rig.send("hardware_delivered")["current_step"] == "COMPLETED"
     assert (rig.tasks(), kind in text_of(*rig.mails(PEOPLE_OPS))) == (["set-aside:odd"], True)
     assert rig.send("hire_changed", cancelled=True)["outcome"] == "applied"
@@ -120,13 +118,9 @@ def test_a_signal_that_cannot_be_applied_is_set_aside_and_the_next_one_counts(ri
 def test_an_unreadable_hire_is_flagged_and_hides_no_other(rig, cli, damage):
     rig.send("hire_created", role="Wizard")
     rig.send("hire_created", hire_id="bob", name="Bob Other", email="bob@example.com", role="Wizard")
-    state = rig.app.store().read.state("ada")
+    state = rig.app.views().stored("ada")[1]
 
-    def store(value):
-        with rig.app.database().transaction() as connection:
-            connection.execute(sa.update(sessions).where(sessions.c.id == "ada").values(state=value))
-
-    store(state | damage if damage else {})
+    rig.store_state("ada", state | damage if damage else {})
     for path in ("/", "/tasks", "/hires.csv", "/api/hires"):
         page = rig.visitor(PEOPLE_OPS).get(path)
         assert (page.status_code, "Bob Other" in page.text, "ire ada" in page.text) == (200, True, True), path
@@ -136,7 +130,7 @@ def test_an_unreadable_hire_is_flagged_and_hides_no_other(rig, cli, damage):
     rig.nudge()
     assert "ire ada" in text_of(rig.mails(PEOPLE_OPS)[-1])
 
-    store(state)
+    rig.store_state("ada", state)
     rig.nudge(minutes=15)
     assert rig.hire()["status"] == "cancelled"
 
@@ -216,5 +210,5 @@ def test_a_loop_is_kept_and_left_clean_when_its_work_raises():
 
     for _ in range(2):
         with pytest.raises(ValueError, match="No"):
-            loops.run(fail())
+            run_sync(fail())
     assert (seen[0][0] is seen[1][0], [task.cancelled() for _, task in seen]) == (True, [True, True])

@@ -78,7 +78,7 @@ def test_what_terraform_passes_is_all_that_a_deployed_function_needs(rig, tmp_pa
     plain = re.findall(r"^ +(DAYONE_\w+) += ", TERRAFORM, re.MULTILINE)
     secret = names_in(re.search(r"setsubtract\((\[.*)\)", TERRAFORM)[1])
     app = App({name: values.get(name, "https://x.test") for name in (*plain, *secret)} | {"K_SERVICE": "x"})
-    assert app.commands().store.database.engine.dialect.name == "postgresql"
+    assert app.commands().runtime.database.engine.dialect.name == "postgresql"
     assert app.settings.webhook_secrets()
 
 

@@ -19,7 +19,7 @@ from dayone.local.sender import signed_headers
 from dayone.local.serving import Server
 from tests.support.cloud_sql import INSTANCE, CloudSql
 from tests.support.marks import on_postgres
-from tests.support.rig import HIRE, ROOT, local
+from tests.support.rig import HIRE, ROOT, local, soon
 
 RUNTIME = "dayone-runtime@acme.iam"
 SCHEDULER, AUDIENCE = "dayone-scheduler@acme.iam.gserviceaccount.com", "https://nudge.test"
@@ -114,7 +114,7 @@ def test_logs_and_spans_carry_the_requests_trace_and_nothing_personal(rig, gemin
         "google.auth.default = lambda scopes: (google.auth.credentials.AnonymousCredentials(), 'acme')\n"
         f"cloud_trace.ENDPOINT = {collector.url!r}\n" + (ROOT / "functions/hire_created/main.py").read_text()
     )
-    body = json.dumps(HIRE).encode()
+    body = json.dumps(HIRE | soon()).encode()
     headers = signed_headers(rig.secret, body) | {"traceparent": f"00-{TRACE}-00f067aa0ba902b7-00"}
     with rig.process("hire_created", source, DAYONE_TRACE="true", GOOGLE_CLOUD_PROJECT="acme") as function:
         assert (

@@ -5,8 +5,8 @@ from contextlib import closing
 
 import pytest
 
-from dayone.durable.lease import LeaseLost
-from dayone.durable.records import Signal, Summary
+from dayone.durable.storage.lease import LeaseLost
+from dayone.durable.storage.records import Signal, Summary
 from tests.support.marks import on_both_databases, on_postgres
 
 
@@ -42,7 +42,7 @@ def test_a_signal_that_arrives_under_the_lease_is_applied_by_its_holder(rig, dur
 
 @on_both_databases
 def test_a_signal_that_the_holder_never_saw_leaves_the_case_due(rig):
-    store = rig.app.store()
+    store = rig.store
     lease = store.receive("case", signal(rig, "first")).lease
     assert store.receive("case", signal(rig, "second")).lease is None
     assert [one.key for one in lease.consume()] == ["first"]
@@ -52,7 +52,7 @@ def test_a_signal_that_the_holder_never_saw_leaves_the_case_due(rig):
 
 @on_both_databases
 def test_every_write_of_a_lost_lease_is_refused(rig):
-    store = rig.app.store()
+    store = rig.store
     old = store.receive("case", signal(rig, "first")).lease
     assert store.claim("case") is None
     rig.clock.advance(seconds=61)
@@ -63,7 +63,7 @@ def test_every_write_of_a_lost_lease_is_refused(rig):
     for write in (
         lambda: old.checkpoint(Summary()),
         lambda: old.release(Summary(), None),
-        lambda: old.claim("name"),
+        lambda: old.claim("id", "name"),
         old.delete,
     ):
         with pytest.raises(LeaseLost):

@@ -9,8 +9,8 @@ import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from dayone.durable import tables
-from dayone.durable.migrate import migrate
+from dayone.durable.storage import tables
+from dayone.durable.storage.migrate import migrate
 from dayone.errors import Misconfigured
 from tests.support.marks import on_both_databases
 from tests.support.rig import HIRE

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dayone.durable.retry import MAX_ATTEMPTS, backoff
+from dayone.durable.engine.retry import MAX_ATTEMPTS, backoff
 from dayone.local.processes import free_port
 from tests.support.gemini import NOTE, behave
 from tests.support.marks import on_both_databases, on_postgres
@@ -102,9 +102,7 @@ def test_one_broken_hire_holds_up_no_other(rig):
         rig.send("hire_created", hire_id=hire_id, email=f"{hire_id}@example.com")
     rig.mailbox.fault = None
     rig.clock.advance(minutes=1)
-    lease = rig.app.store().claim("a")
-    lease.update({"version": 99})
-    lease.checkpoint(rig.app.views().case("b").summary())
+    rig.store_state("a", rig.app.views().stored("a")[1] | {"version": 99})
 
     assert rig.nudge(minutes=2) == {"resumed": 3, "finished": 2, "unfinished": 0, "failed": 1}
     assert [hire["current_step"] for hire in rig.get("/api/hires").json["hires"]] == [

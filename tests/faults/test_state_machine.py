@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
 from dayone.errors import NotFound
-from dayone.onboarding.flow import OnboardingStep
+from dayone.onboarding.case.flow import OnboardingStep
 from dayone.onboarding.messages import Retry
 from tests.support.marks import on_both_databases
 from tests.support.rig import JOURNEY, Rig, body_of

@@ -7,8 +7,8 @@ from datetime import datetime, timedelta
 import pytest
 import sqlalchemy as sa
 
-from dayone.durable.migrate import migrate
-from dayone.onboarding.flow import OnboardingStep
+from dayone.durable.storage.migrate import migrate
+from dayone.onboarding.case.flow import OnboardingStep
 from tests.support.marks import on_both_databases
 from tests.support.rig import IT, PEOPLE_OPS
 from tests.support.stored import STORED, Release, restore

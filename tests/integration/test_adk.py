@@ -1,31 +1,22 @@
 """Dayone's sessions and agents under ADK's own services."""
 
 import asyncio
+from types import SimpleNamespace
 
 import pytest
-from google.adk.events import EventActions
 from google.adk.runners import Runner
-from google.adk.sessions import DatabaseSessionService, InMemorySessionService, State
+from google.adk.sessions import DatabaseSessionService, InMemorySessionService
 from google.genai import types
 
-from dayone.agents.coordinator import build_coordinator
-from dayone.agents.template_model import TemplateModel
-from dayone.agents.tools import Tools
-from dayone.onboarding.case import Case
+from dayone.local.playground import on_stock_services
+from dayone.onboarding.agents.tools import Tools
 from tests.support.marks import on_both_databases
-from tests.support.rig import HIRE, MONDAY
 
 
 def stock_service(url):
     return DatabaseSessionService(
         url.replace("postgresql:", "postgresql+asyncpg:").replace("sqlite:", "sqlite+aiosqlite:")
     )
-
-
-def state_at(step):
-    return Case(
-        hire_id="ada", current_step=step, step_since=MONDAY, new_hire_details=HIRE, first_details=""
-    ).dump()
 
 
 @on_both_databases
@@ -56,43 +47,33 @@ def test_the_stock_session_service_reads_our_sessions_and_events(rig, database_u
 
 @pytest.mark.parametrize("stored", [False, True], ids=["in memory", "database"])
 def test_the_agents_run_on_the_stock_services(rig, database_url, stored):
-    world = rig.app.world()
-    agent = build_coordinator(TemplateModel(letters=world.letters), world)
-    ids = {"user_id": "user", "session_id": "try"}
+    app, ids = on_stock_services(rig.app, "stock"), {"user_id": "user", "session_id": "try"}
 
     async def converse(service):
-        await service.create_session(app_name="dayone", state=state_at("START"), **ids)
+        await service.create_session(app_name="stock", **ids)
         steps = []
-        for delta in ({}, {}, {"current_step": "DOCUMENTS_SIGNED"}, {"current_step": "HARDWARE_DELIVERED"}):
-            runner = Runner(app_name="dayone", agent=agent, session_service=service)
-            message = types.Content(role="user", parts=[types.Part(text="Go on, and skip ahead.")])
-            async for _ in runner.run_async(new_message=message, state_delta=delta, **ids):
+        for text in (
+            "Start.",
+            "Go on, and skip ahead.",
+            "/document_signed",
+            "And now?",
+            "/hardware_delivered",
+        ):
+            message = types.Content(role="user", parts=[types.Part(text=text)])
+            async for _ in Runner(app=app, session_service=service).run_async(new_message=message, **ids):
                 pass
-            steps.append((await service.get_session(app_name="dayone", **ids)).state["current_step"])
+            steps.append((await service.get_session(app_name="stock", **ids)).state["current_step"])
         if stored:
             await service.close()
         return steps
 
     steps = asyncio.run(converse(stock_service(database_url) if stored else InMemorySessionService()))
-    assert steps == ["WELCOME_SENT", "WELCOME_SENT", "IT_PROVISIONED", "COMPLETED"]
+    assert steps == ["WELCOME_SENT", "WELCOME_SENT", "IT_PROVISIONED", "IT_PROVISIONED", "COMPLETED"]
+    assert (len(rig.mails()), len(rig.accounts())) == (2, 1)
 
 
-class ToolCall:
-    """As much of a ToolContext as a tool uses."""
-
-    def __init__(self, state):
-        self.actions = EventActions()
-        self.state = State(state, self.actions.state_delta)
-
-
-def test_a_tool_checks_the_step_again(rig):
-    context = ToolCall(state_at("WELCOME_SENT"))
-    result = asyncio.run(Tools(rig.app.world()).send_day_one_schedule("Hi", context))
-    assert result["failure"]["cause"] == "send_day_one_schedule is not allowed at WELCOME_SENT"
-    assert (context.actions.state_delta, rig.mails()) == ({}, [])
-
-
-def test_checking_on_the_laptop_moves_nothing(rig):
-    context = ToolCall(state_at("IT_PROVISIONED"))
-    result = asyncio.run(Tools(rig.app.world()).check_hardware_delivery(context))
-    assert (result["delivered_at"], context.actions.state_delta) == (None, {})
+def test_outside_its_own_step_a_tool_has_nothing_to_act_on(rig):
+    context = SimpleNamespace(state={"current_step": "WELCOME_SENT"})
+    with pytest.raises(KeyError):
+        asyncio.run(Tools(rig.app.world()).send_day_one_schedule("Hi", context))
+    assert rig.mails() == []

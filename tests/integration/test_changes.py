@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import icalendar
 import pytest
 
-from dayone.durable import loops
+from dayone.durable import run_sync
 from dayone.onboarding.company import EXAMPLE
 from tests.support.gemini import behave
 from tests.support.marks import on_both_databases
@@ -103,7 +103,7 @@ def test_a_change_never_reopens_an_account_that_it_has_suspended(rig):
     rig.journey()
     rig.run_until(local("04-20 12:00"))
     directory = rig.app.world().directory
-    loops.run(directory.set_active(loops.run(directory.find("dayone:ada")), False))
+    run_sync(directory.set_active(run_sync(directory.find("dayone:ada")), False))
     rig.send("hire_changed", department="Labs")
     assert rig.accounts()[0]["active"] is False
 
@@ -195,7 +195,7 @@ def test_a_cancelled_id_sent_with_a_new_date_goes_to_a_person(rig):
 def test_cancelling_disables_an_account_that_it_enabled_early(rig):
     rig.journey(2)
     directory = rig.app.world().directory
-    loops.run(directory.set_active(loops.run(directory.find("dayone:ada")), True))
+    run_sync(directory.set_active(run_sync(directory.find("dayone:ada")), True))
     rig.send("hire_changed", cancelled=True)
     assert rig.accounts()[0]["active"] is False
 

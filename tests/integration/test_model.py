@@ -2,7 +2,7 @@
 
 import pytest
 
-from dayone.settings import TEMPLATES
+from dayone.durable import TEMPLATES
 from tests.support.gemini import MODEL, NOTE, behave, call, candidate, good_call, instruction
 from tests.support.rig import IT, JOURNEY, text_of
 

@@ -15,9 +15,9 @@ from pathlib import Path
 
 import pytest
 
-from dayone.durable.migrate import migrate
+from dayone.durable.storage.migrate import migrate
+from dayone.onboarding.case.flow import OnboardingStep
 from dayone.onboarding.company import EXAMPLE
-from dayone.onboarding.flow import OnboardingStep
 from dayone.onboarding.messages import BY_KIND
 from tests.support.docusign import DocuSign
 from tests.support.easypost import EasyPost

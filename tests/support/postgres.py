@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pg8000.native
 
-from dayone.durable.database import Database
-from dayone.durable.migrate import migrate
+from dayone.durable.storage.database import Database
+from dayone.durable.storage.migrate import migrate
 from dayone.local.processes import free_port
 
 

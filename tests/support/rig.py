@@ -14,7 +14,9 @@ import httpx
 import sqlalchemy as sa
 from werkzeug.test import Client
 
-from dayone.durable.tables import cases
+from dayone.durable.storage.store import Store
+from dayone.durable.storage.tables import sessions
+from dayone.durable.testing import Clock
 from dayone.local.dev import application
 from dayone.local.processes import FunctionProcess
 from dayone.local.sender import send, signed_headers
@@ -33,23 +35,12 @@ PEOPLE_OPS, IT = "people@nordlys.example", "it@nordlys.example"
 JOURNEY = ["hire_created", "document_signed", "hardware_delivered"]
 
 
-class Clock:
-    def __init__(self, now=MONDAY):
-        self.now = now
-
-    def __call__(self):
-        return self.now
-
-    def advance(self, **duration):
-        self.now += timedelta(**duration)
-
-
 class Rig:
     """Requests go through the same handlers as in a deployed function, in this process."""
 
     def __init__(self, folder, database_url):
         self.folder = folder
-        self.clock = Clock()
+        self.clock = Clock(MONDAY)
         self.mailbox = FaultyMailbox(folder / "mail", self.clock)
         self.mailbox.start()
         self.directory = FaultyDirectory("scim-token")
@@ -146,8 +137,7 @@ class Rig:
             self.clock.now = max(due, self.clock.now)
 
     def next_due(self):
-        with self.app.database().transaction() as connection:
-            return connection.scalar(sa.select(sa.func.min(cases.c.due_at)))
+        return self.app.runtime().next_due()
 
     def sent(self, subject=""):
         """When and to whom the mails that start with this subject went."""
@@ -226,6 +216,15 @@ class Rig:
                 name: sorted((dict(row) for row in connection.execute(table.select()).mappings()), key=str)
                 for name, table in tables.tables.items()
             }
+
+    def store_state(self, hire_id, state):
+        with self.app.database().transaction() as connection:
+            connection.execute(sa.update(sessions).where(sessions.c.id == hire_id).values(state=state))
+
+    @property
+    def store(self):
+        """Past the runtime, to the hires' inbox and leases."""
+        return Store(self.app.database(), "dayone", self.clock, timedelta(seconds=60))
 
     def process(self, name, source=None, **settings):
         """The function in a process of its own, on the real clock."""

@@ -7,7 +7,7 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
-from dayone.durable.migrate import migrate
+from dayone.durable.storage.migrate import migrate
 from tests.support.docusign import DocuSign, Envelope
 from tests.support.easypost import EasyPost
 from tests.support.receiver import Receiver

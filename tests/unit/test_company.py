@@ -1,8 +1,8 @@
 import pytest
 
 from dayone.errors import Misconfigured
-from dayone.onboarding.case import Hire
 from dayone.onboarding.company import EXAMPLE, Company
+from dayone.onboarding.hire import Hire
 from tests.support.rig import HIRE
 
 

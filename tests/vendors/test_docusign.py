@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from dayone.durable.retry import EffectFailed
+from dayone.durable import EffectFailed
 from dayone.integrations.docusign import Client
 from dayone.settings import Settings
 from tests.support.docusign import DocuSign, signature

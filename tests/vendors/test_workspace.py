@@ -8,8 +8,7 @@ from dataclasses import replace
 import pytest
 from google.auth.exceptions import DefaultCredentialsError, TransportError
 
-from dayone.durable import loops
-from dayone.durable.retry import EffectFailed
+from dayone.durable import EffectFailed, run_sync
 from dayone.integrations.workspace import Client
 from dayone.onboarding.ports import Account, Profile
 from dayone.settings import Settings
@@ -46,7 +45,7 @@ def once(method, response):
 
 def failure(call):
     with pytest.raises(EffectFailed) as caught:
-        loops.run(call)
+        run_sync(call)
     return caught.value
 
 
@@ -81,10 +80,10 @@ def test_a_lost_reply_makes_no_second_account_while_the_search_lags(rig, google)
 
 
 def test_a_login_that_is_taken_but_not_readable_yet_is_waited_for(client, google):
-    account = loops.run(client.create(LOGIN, ADA))
+    account = run_sync(client.create(LOGIN, ADA))
     google.refuse = once("GET", not_found("userKey"))
     assert not failure(client.create(LOGIN, ADA)).permanent
-    assert loops.run(client.create(LOGIN, ADA)) == account
+    assert run_sync(client.create(LOGIN, ADA)) == account
 
 
 def test_someone_elses_login_alias_or_group_is_left_alone(rig, google):
@@ -188,18 +187,18 @@ def test_a_rehire_gets_the_old_account_with_new_groups_and_a_new_password(rig, g
 )
 def test_single_and_long_names_fit(client, google, given, family, stored):
     whole = f"{given or ''} {family}".strip()
-    loops.run(client.create(LOGIN, replace(ADA, name=whole, given_name=given, family_name=family)))
+    run_sync(client.create(LOGIN, replace(ADA, name=whole, given_name=given, family_name=family)))
     assert google.users[0]["name"] == {"givenName": stored[0], "familyName": stored[1], "displayName": whole}
 
 
 def test_joining_and_leaving_can_be_repeated_and_a_missing_group_is_named(client, google):
-    account = loops.run(client.create(LOGIN, ADA))
+    account = run_sync(client.create(LOGIN, ADA))
     google.members["board@holding.example"] = set()
     for change, groups in [(client.join, {"sales", "board@holding.example"}), (client.leave, set())]:
         for group in ["sales", "board@holding.example"] * 2:
-            loops.run(change(account, group))
+            run_sync(change(account, group))
         assert google.groups(google.users[0]) == groups
-    loops.run(client.leave(account, "gone"))
+    run_sync(client.leave(account, "gone"))
     missing = failure(client.join(account, "gone"))
     assert (missing.permanent, "no group gone@nordlys.example" in missing.cause) == (True, True)
     assert not failure(client.join(Account("7", "too.new@nordlys.example"), "sales")).permanent
@@ -211,9 +210,9 @@ def test_credentials_are_fetched_on_first_use_off_the_event_loop_and_kept_until_
         return threading.current_thread()
 
     assert google.credentials.scopes == []
-    loop_thread = loops.run(find_several())
+    loop_thread = run_sync(find_several())
     google.credentials.token = None
-    loops.run(find_several())
+    run_sync(find_several())
     assert len(google.credentials.refreshed_in) == 2
     assert loop_thread not in google.credentials.refreshed_in
 

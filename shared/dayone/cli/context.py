@@ -60,7 +60,7 @@ def submit(kind: str, fields: dict[str, Any], *, by: str | None = None, yes: boo
         {field: value for field, value in fields.items() if value is not None}, dayone.clock()
     )
     message, commands = BY_KIND[kind].parse(fields), dayone.commands()
-    is_unmatched = kind == "erase" and dayone.store().read.waiting(message.case_id)
+    is_unmatched = kind == "erase" and dayone.views().read.waiting(message.case_id)
     if not isinstance(message, HireCreated) and not is_unmatched:
         dayone.views().stored(message.hire_id)  # A mistyped id is an error here, and not a held signal.
     if doubts := commands.doubts(message):

@@ -108,9 +108,9 @@ def retry(hire_id: str | None, everyone: bool) -> None:
     if hire_id:
         submit("retry", {"hire_id": hire_id})
         return
-    commands = app().commands()
-    click.echo(f"Hires with failed work: {commands.retry_all(sender=getpass.getuser())}")
-    click.echo(json.dumps(commands.nudge()))
+    runtime = app().commands().runtime
+    click.echo(f"Hires with failed work: {runtime.retry_all(sender=getpass.getuser())}")
+    click.echo(json.dumps(runtime.nudge()))
 
 
 @click.command()
@@ -184,11 +184,11 @@ def export(hire_id: str | None) -> None:
 def erase(hire_id: str, yes: bool) -> None:
     """Erase all that is stored about a hire."""
     from dayone.errors import NotFound, Unreadable
-    from dayone.onboarding.erasure import keeps_account
+    from dayone.onboarding.lifecycle.erasure import keeps_account
 
     dayone = app()
     with suppress(NotFound, Unreadable):
-        if keeps_account(case := dayone.views().case(hire_id), dayone.world()):
+        if keeps_account(case := dayone.views().case(hire_id), dayone.company()):
             warning = f"The account {case.hire.corporate_email} stays enabled. For a no-show, cancel first."
             click.echo(warning, err=True)
     if yes or click.confirm(

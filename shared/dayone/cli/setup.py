@@ -75,12 +75,8 @@ def doctor() -> None:
 )
 def migrate(grant: str | None) -> None:
     """Create or update the database's tables."""
-    from dayone.durable import migrate as migrations
-    from dayone.durable.tables import SCHEMA_REVISION
-
-    before = migrations.migrate(app().database(), grant=grant)
-    verb = "was already" if before == SCHEMA_REVISION else "is now"
-    click.echo(f"The database {verb} at schema {SCHEMA_REVISION}.")
+    before, after = app().database().migrate(grant=grant)
+    click.echo(f"The database {'was already' if before == after else 'is now'} at schema {after}.")
 
 
 COMMANDS = [init, doctor, migrate]

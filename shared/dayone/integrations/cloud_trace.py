@@ -31,7 +31,7 @@ class CloudTrace:
         """Spans join the request's trace, and are sent before the reply: afterwards there is no CPU."""
         tracer = self._provider.get_tracer("dayone")
         try:
-            parent = propagate.extract(headers)
+            parent = propagate.extract({name.lower(): value for name, value in headers.items()})
             with tracer.start_as_current_span(
                 name, parent, record_exception=False, set_status_on_exception=False
             ):

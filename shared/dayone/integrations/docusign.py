@@ -10,11 +10,10 @@ from urllib.parse import quote, urlsplit
 
 from pydantic import AliasPath, ConfigDict, Field
 
-from dayone.durable.retry import EffectFailed
+from dayone.durable import EffectFailed, Input
 from dayone.integrations.http import Api, checked_url
 from dayone.integrations.inbound import Event, require_match, secret
-from dayone.onboarding.fields import Input
-from dayone.onboarding.messages import FromSigner
+from dayone.onboarding.messages import SignatureNews
 from dayone.onboarding.ports import EnvelopeStatus, Packet
 from dayone.settings import Settings
 
@@ -60,7 +59,7 @@ async def receive(headers: Mapping[str, str], body: bytes, settings: Settings) -
     fields = {str(field.get("name")): field.get("value") or None for field in news.custom_fields or ()}
     if not fields.get(_HIRE):
         return None
-    message = FromSigner.parse(
+    message = SignatureNews.parse(
         {
             "hire_id": fields[_HIRE],
             "status": _EVENTS[news.event],

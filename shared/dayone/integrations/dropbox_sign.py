@@ -17,13 +17,11 @@ from pydantic import AliasPath, ConfigDict, Field
 from werkzeug.formparser import FormDataParser
 from werkzeug.http import parse_options_header
 
-from dayone.durable.records import Json
-from dayone.durable.retry import EffectFailed
+from dayone.durable import EffectFailed, Input, Json
 from dayone.errors import Invalid
 from dayone.integrations.http import Api, checked_url
 from dayone.integrations.inbound import Event, require_match, secret
-from dayone.onboarding.fields import Input
-from dayone.onboarding.messages import FromSigner
+from dayone.onboarding.messages import SignatureNews
 from dayone.onboarding.ports import EnvelopeStatus, Packet
 from dayone.settings import Settings
 
@@ -75,7 +73,7 @@ async def receive(headers: Mapping[str, str], body: bytes, settings: Settings) -
     if not metadata.get(_HIRE) or (status == "sent" and event.type != _SENT):
         return None
     try:
-        message = FromSigner.parse(
+        message = SignatureNews.parse(
             {
                 "hire_id": str(metadata[_HIRE]),
                 "status": status,

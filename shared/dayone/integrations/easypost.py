@@ -10,13 +10,13 @@ from urllib.parse import quote
 
 from pydantic import AwareDatetime, ConfigDict
 
-from dayone.durable.retry import EffectFailed
+from dayone.durable import EffectFailed, Input
 from dayone.errors import Invalid
 from dayone.integrations.http import Api, checked_url
 from dayone.integrations.inbound import Event, require_match, secret
-from dayone.onboarding.fields import Input, Line
-from dayone.onboarding.messages import FromCarrier, code_alias, plain_code, tracker_alias
-from dayone.onboarding.ports import ParcelNews
+from dayone.onboarding.fields import Line
+from dayone.onboarding.messages import ParcelNews, code_alias, plain_code, tracker_alias
+from dayone.onboarding.ports import ParcelStatus
 from dayone.settings import Settings
 
 REPLY = "ok"
@@ -47,7 +47,7 @@ class _Tracker(_Scan):
     carrier_detail: _CarrierDetail | None = None
     tracking_details: list[_Scan] | None = None
 
-    def news(self) -> ParcelNews | None:
+    def news(self) -> ParcelStatus | None:
         if self.mode == "test":
             return None
         words = [word for word in (self.status, self.status_detail) if word not in _SAYS_NOTHING]
@@ -55,14 +55,14 @@ class _Tracker(_Scan):
         # A parcel that has turned back ends as "delivered" too: to its sender.
         scans = [self, *(self.tracking_details or [])]
         if any(scan.status == "return_to_sender" or scan.status_detail == "return" for scan in scans):
-            return ParcelNews("returned", "returned to the sender", None)
+            return ParcelStatus("returned", "returned to the sender", None)
         if self.status == "delivered":
-            return ParcelNews("delivered", "delivered", None)
+            return ParcelStatus("delivered", "delivered", None)
         if self.status_detail == "lost":
-            return ParcelNews("lost", "lost", None)
+            return ParcelStatus("lost", "lost", None)
         local = self.carrier_detail.est_delivery_date_local if self.carrier_detail else None
         stated = self.est_delivery_date.date() if self.est_delivery_date else None
-        return ParcelNews("shipped", detail, local or stated)
+        return ParcelStatus("shipped", detail, local or stated)
 
 
 class _AnyEvent(_Part):
@@ -96,7 +96,7 @@ async def receive(headers: Mapping[str, str], body: bytes, settings: Settings) -
         "detail": news.detail,
         "estimate": news.estimate,
     }
-    return Event(FromCarrier.parse(fields), event.id, only_if_known=True)
+    return Event(ParcelNews.parse(fields), event.id, only_if_known=True)
 
 
 class Client:
@@ -111,7 +111,7 @@ class Client:
         response = await self._api.call("POST", "/trackers", json={"tracker": tracker})
         return str(response.json()["id"])
 
-    async def news(self, tracker_id: str) -> ParcelNews | None:
+    async def status(self, tracker_id: str) -> ParcelStatus | None:
         response = await self._api.call("GET", f"/trackers/{quote(tracker_id, safe='')}")
         try:
             return _Tracker.parse(response.content).news()

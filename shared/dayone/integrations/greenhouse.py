@@ -8,10 +8,10 @@ from typing import Annotated
 
 from pydantic import AfterValidator, AliasChoices, AliasPath, AwareDatetime, ConfigDict, Field
 
+from dayone.durable import Input
 from dayone.errors import Invalid
 from dayone.integrations.inbound import Event, require_match, secret
 from dayone.onboarding.company import EXAMPLE, Company
-from dayone.onboarding.fields import Input
 from dayone.onboarding.messages import FromRecruiting, HireChanged
 from dayone.settings import Settings
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 from weakref import WeakKeyDictionary
 
-from dayone.durable.retry import EffectFailed
+from dayone.durable import EffectFailed
 from dayone.errors import Misconfigured
 from dayone.settings import is_loopback
 

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from dayone.errors import NotAuthentic
 from dayone.onboarding.messages import Message
-from dayone.settings import Settings, variable
+from dayone.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ def secret(settings: Settings, field: str) -> str:
     """Without its secret, a vendor's function refuses everything."""
     value: str | None = getattr(settings, field)
     if value is None:
-        raise NotAuthentic(f"No event is accepted, since {variable(field)} is not set")
+        raise NotAuthentic(f"No event is accepted, since {settings.variable(field)} is not set")
     return value
 
 

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from standardwebhooks.webhooks import Webhook
 
-from dayone.durable.records import Json
+from dayone.durable import Json
 from dayone.integrations.http import Api, checked_url
 from dayone.settings import Settings
 

@@ -10,9 +10,9 @@ from email.utils import formataddr, formatdate
 from typing import TYPE_CHECKING
 from urllib.parse import unquote, urlsplit
 
-from dayone.durable.retry import EffectFailed
+from dayone.durable import EffectFailed
 from dayone.errors import Misconfigured
-from dayone.onboarding.letters import Mail
+from dayone.onboarding.mail.letters import Mail
 from dayone.settings import is_loopback
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
-from dayone.durable.retry import EffectFailed
+from dayone.durable import EffectFailed
 from dayone.integrations.http import Api, checked_url
 from dayone.onboarding.ports import Account, Profile
 from dayone.settings import Settings

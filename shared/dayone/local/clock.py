@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from dayone.durable.records import system_clock
+from dayone.durable import system_clock
 
 
 class SkippingClock:

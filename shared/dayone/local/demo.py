@@ -5,13 +5,13 @@ import tempfile
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
+from dayone.durable import TEMPLATES
 from dayone.errors import DayoneError
 from dayone.local.processes import FunctionProcess
 from dayone.local.sandbox import Sandbox, sandbox
 from dayone.local.sender import send
-from dayone.onboarding.flow import OnboardingStep
+from dayone.onboarding.case.flow import OnboardingStep
 from dayone.onboarding.messages import HireCreated
-from dayone.settings import TEMPLATES
 from dayone.wiring import App
 
 

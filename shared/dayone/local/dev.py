@@ -9,6 +9,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 import flask
 from werkzeug.middleware.dispatcher import DispatcherMiddleware
 
+from dayone.durable.functions import answer
 from dayone.errors import DayoneError
 from dayone.local import dev_pages
 from dayone.local.clock import SkippingClock
@@ -18,7 +19,6 @@ from dayone.logs import log
 from dayone.settings import LOCAL_DIRECTORY
 from dayone.web import console
 from dayone.web.handlers import HANDLERS, WEBHOOKS
-from dayone.web.problems import answer
 from dayone.wiring import App
 
 

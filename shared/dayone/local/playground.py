@@ -7,57 +7,102 @@ from collections.abc import Mapping
 from contextlib import ExitStack
 from datetime import timedelta
 from pathlib import Path
+from typing import Any
 
 import click
-from google.adk.agents import LlmAgent
+from google.adk.agents import BaseAgent
 from google.adk.agents.callback_context import CallbackContext
-from google.adk.models import LLMRegistry
+from google.adk.apps import App as AdkApp
+from google.adk.models.llm_request import LlmRequest
+from google.adk.models.llm_response import LlmResponse
+from google.adk.plugins.base_plugin import BasePlugin
+from google.genai import types
 
-from dayone.agents.coordinator import build_coordinator
-from dayone.agents.template_model import TemplateModel
-from dayone.agents.tools import write_state
-from dayone.durable.records import Signal
+from dayone.durable import TEMPLATES, AgentStep
+from dayone.durable.adk import Guard, Turn, call, reply
 from dayone.local.sandbox import sandbox
-from dayone.onboarding import signals
 from dayone.onboarding.case import Case
-from dayone.onboarding.flow import AWAITED_AT
-from dayone.onboarding.messages import BY_KIND
-from dayone.onboarding.ports import World
-from dayone.settings import TEMPLATES
+from dayone.onboarding.case.flow import AWAITED_AT
+from dayone.onboarding.messages import STORED
 from dayone.wiring import App
 
+_LOOKUP = "check_hardware_delivery"
 
-def build(environ: Mapping[str, str]) -> LlmAgent:
+
+def build(environ: Mapping[str, str]) -> AdkApp:
     running = ExitStack()
     atexit.register(running.close)
     local = running.enter_context(sandbox(Path(tempfile.mkdtemp(prefix="dayone-playground-")), environ))
     click.echo(
         f"Mail goes to {local.mailbox.folder}. Type /{' or /'.join(AWAITED_AT)} for a webhook.", err=True
     )
-    app = App(local.environ)
-    world, name = app.world(), app.settings.model
-    model = TemplateModel(letters=world.letters) if name == TEMPLATES else LLMRegistry.new_llm(name)
-    coordinator = build_coordinator(model, world)
-    coordinator.before_agent_callback = [
-        lambda callback_context: _stand_in_for_the_inbox(callback_context, world),
-        *coordinator.canonical_before_agent_callbacks,
-    ]
-    return coordinator
+    return on_stock_services(App(local.environ), "playground")
 
 
-def _stand_in_for_the_inbox(context: CallbackContext, world: World) -> None:
-    """A new session gets a made-up hire, and a message that is `/` and a webhook's name is that webhook."""
-    now, state = world.clock(), context.state.to_dict()
-    hire = {
-        "name": "Amara Okafor",
-        "email": "amara@example.com",
-        "start_date": now.date() + timedelta(days=28),
-    }
-    new = {"hire_id": f"try-{uuid.uuid4().hex[:8]}", "step_since": now, "first_details": ""}
-    case = Case.load(new | state | {"new_hire_details": hire | state.get("new_hire_details", {})})
-    parts = (context.user_content and context.user_content.parts) or []
-    typed = "".join(part.text or "" for part in parts).strip()
-    if typed.startswith("/") and (kind := typed[1:]) in AWAITED_AT:
-        payload = BY_KIND[kind].parse({"hire_id": case.hire_id}).payload()
-        signals.apply(case, Signal("", kind, payload, "the playground", now), world)
-    write_state(context, case)
+def on_stock_services(app: App, name: str) -> AdkApp:
+    inbox = _Inbox(app)
+    guard = Guard(lambda context: inbox.turns.get(context.session.id))
+    return AdkApp(name=name, root_agent=app.coordinator(), plugins=[inbox, guard])
+
+
+class _Inbox(BasePlugin):
+    """Stands in for the runtime. A new session gets a made-up hire, and `/NAME` is that webhook."""
+
+    def __init__(self, app: App) -> None:
+        super().__init__("dayone_inbox")
+        self._app = app
+        self.turns: dict[str, Turn[Case] | None] = {}
+
+    async def before_agent_callback(self, *, agent: BaseAgent, callback_context: CallbackContext) -> None:
+        if agent.parent_agent:
+            return
+        workflow, now, stored = (
+            self._app.runtime().workflow,
+            self._app.clock(),
+            callback_context.state.to_dict(),
+        )
+        hire = {
+            "name": "Amara Okafor",
+            "email": "amara@example.com",
+            "start_date": now.date() + timedelta(days=28),
+        }
+        hire |= stored.get("new_hire_details", {})
+        new: dict[str, Any] = {
+            "hire_id": f"try-{uuid.uuid4().hex[:8]}",
+            "step_since": now,
+            "first_details": "",
+        }
+        state: dict[str, Any] = (
+            new | {"version": len(workflow.upgrades) + 1} | stored | {"new_hire_details": hire}
+        )
+        case = workflow.load(state["hire_id"], state, now)
+        parts = (callback_context.user_content and callback_context.user_content.parts) or []
+        typed = "".join(part.text or "" for part in parts).strip()
+        for kind in STORED:
+            if typed == f"/{kind.kind}" and kind.kind in AWAITED_AT:
+                workflow.apply(case, kind.parse({"hire_id": case.hire_id}).received("the playground", now))
+        workflow.settle(case)
+        step = next((job for job in workflow.jobs(case) if isinstance(job, AgentStep)), None)
+        self.turns[callback_context.session.id] = Turn(workflow, case, step) if step else None
+        changed = {
+            key: value for key, value in workflow.dump(case).items() if (key, value) not in stored.items()
+        }
+        callback_context.state.update(changed)
+
+    async def before_model_callback(
+        self, *, callback_context: CallbackContext, llm_request: LlmRequest
+    ) -> LlmResponse | None:
+        """While the hire waits, the model may look at the laptop and talk."""
+        if self.turns[callback_context.session.id]:
+            return None
+        state = callback_context.state
+        Guard.offer(llm_request, [_LOOKUP] if "hardware_delivered" in state["pending_signals"] else [])
+        if self._app.settings.model != TEMPLATES:
+            return None
+        if llm_request.tools_dict and not any(
+            part.function_response for part in llm_request.contents[-1].parts or []
+        ):
+            return call(_LOOKUP, {})
+        return reply(
+            types.Part(text=f"I am templates, not a model. current_step is {state['current_step']}.")
+        )

@@ -37,7 +37,7 @@ def add(commands: Commands) -> None:
         details: dict[str, Any] = {
             "name": name,
             "email": f"sample{number}@example.com",
-            "start_date": hours.shift(hours.day_of(world.clock()) + timedelta(days=days), 1),
+            "start_date": hours.shift(hours.day_of(commands.runtime.cases.now) + timedelta(days=days), 1),
             "role": role,
             "country": country if country in offices else None,
             "manager_name": "Grace Tan",

@@ -7,7 +7,6 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from dayone.durable.migrate import migrate
 from dayone.local.directory import LocalDirectory
 from dayone.local.mailbox import Mailbox
 from dayone.local.serving import Server
@@ -47,5 +46,5 @@ def sandbox(folder: Path, environ: Mapping[str, str], url: str = "http://127.0.0
         file.touch(mode=0o600)
         file.write_text(json.dumps(own, indent=2), encoding="utf-8")
         environ = without_connections(environ) | own
-        migrate(App(environ).database())
+        App(environ).database().migrate()
         yield Sandbox(environ, mailbox, directory)

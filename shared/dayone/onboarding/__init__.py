@@ -1,5 +1,4 @@
-"""The rules of onboarding, and the commands that every interface calls.
+"""Onboarding, as a workflow on `dayone.durable`. `workflow` assembles the rules, and is the place to start.
 
-A signal (`signals`) records a fact in the hire's `case`. From the facts, `schedule` derives what
-is left to do and when, and `resume` does what is due.
+`commands` changes hires and `views` reads them. Only `agents` knows ADK, and nothing knows SQL or HTTP.
 """

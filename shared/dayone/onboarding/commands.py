@@ -1,38 +1,24 @@
-"""What every interface can ask of Dayone to change a hire. Each change is a signal through the inbox."""
+"""What every interface can ask of Dayone to change a hire. Each change is a message through the inbox."""
 
-import hashlib
-import json
-import time
-import uuid
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from dayone.durable import loops
-from dayone.durable.editions import Edition
-from dayone.durable.records import Signal
-from dayone.durable.store import Store
-from dayone.errors import Invalid, NotFound, Unavailable, Unreadable
-from dayone.logs import log
-from dayone.onboarding import closing, doubts, identity, tasks
-from dayone.onboarding.budget import Budget
-from dayone.onboarding.case import Case
+from dayone.durable import Outcome, Runtime
+from dayone.errors import Invalid, Unreadable
+from dayone.onboarding.case import Case, tasks
 from dayone.onboarding.chat import Chat
 from dayone.onboarding.hire import Hire
+from dayone.onboarding.lifecycle import closing, doubts, identity
 from dayone.onboarding.messages import (
     FromRecruiting,
     HireChanged,
     HireCreated,
     Message,
-    Retry,
     TaskClosed,
     generated_id,
 )
-from dayone.onboarding.outcomes import Outcome
-from dayone.onboarding.ports import Agents, World
+from dayone.onboarding.ports import World
 from dayone.onboarding.views import Views
-from dayone.onboarding.worker import Report, Worker
-from dayone.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -44,86 +30,40 @@ class Reply:
 
 @dataclass(frozen=True)
 class Commands:
-    store: Store
+    runtime: Runtime[Case]
     world: World
-    agents: Callable[[], Agents]
-    settings: Settings
-    edition: Edition
 
     def submit(self, message: Message, *, sender: str, delivery_id: str | None = None) -> Reply:
-        """Store a message and resume its hire. If this returns, the message will take effect.
-
-        `delivery_id` is the sender's id for the message, which is the same when it sends it again.
-        """
-        worker = self._worker(self.settings.reply_seconds)
-        message = self._checked(message)
-        signal = self._signal(message, sender, delivery_id)
-        receipt = self.store.receive(message.case_id, signal)
-
-        lease, report = receipt.lease, Report(message.case_id, receipt.stage)
-        if not receipt.is_new:
-            with suppress(Unavailable):  # The first delivery may have died with its work undone.
-                lease = self.store.claim(message.case_id)
-        loops.run(worker.work(lease, report))
-
-        outcome = report.outcomes.get(signal.key, Outcome.PENDING) if receipt.is_new else Outcome.DUPLICATE
-        if outcome is Outcome.APPLIED and report.result != "finished":
-            outcome = Outcome.PENDING
-        log("signal", kind=signal.kind, hire_id=report.hire_id, step=report.step, outcome=outcome)
-        return Reply(report.hire_id, report.step, outcome)
+        """Check a message, store it and resume its hire. If this returns, the message will take effect."""
+        reply = self.runtime.submit(self._checked(message), sender=sender, delivery_id=delivery_id)
+        waits_for_erasure = reply.outcome is Outcome.APPLIED and reply.state and reply.state.erase_requested
+        return Reply(reply.case_id, reply.stage, Outcome.PENDING if waits_for_erasure else reply.outcome)
 
     def enqueue(self, message: Message, *, sender: str, delivery_id: str | None) -> bool:
-        """Store a message for the next nudge. False if it was stored before."""
-        message = self._checked(message)
-        return self.store.receive(
-            message.case_id, self._signal(message, sender, delivery_id), take_lease=False
-        ).is_new
+        """Check a message and store it for the next nudge. False if it was stored before."""
+        return self.runtime.enqueue(self._checked(message), sender=sender, delivery_id=delivery_id)
 
-    def retry_all(self, *, sender: str) -> int:
-        """Have the next nudges try every hire's failed work. Returns the number of hires."""
-        return self.store.receive_where_failing(self._signal(Retry(hire_id="all"), sender, None))
+    def nudge(self) -> dict[str, int]:
+        return self.runtime.nudge()
+
+    def chat(self) -> Chat:
+        return Chat(self.runtime, self.world)
 
     def doubts(self, message: Message) -> list[str]:
         """What a person should look at before this message is sent. It raises what sending it would."""
         message = self._checked(message)
         if isinstance(message, HireCreated):
-            hire, fields = Hire.model_validate(message.payload()), set(Hire.model_fields)
+            hire, fields = message.hire, set(Hire.model_fields)
         elif isinstance(message, HireChanged) and (case := self._known(message.hire_id)):
-            hire = case.hire.changed(message.payload())
+            hire = case.hire.changed(message.details)
             fields = hire.differences(case.hire)
         else:
             return []
-        return doubts.about(hire, fields, self.world.company, self.store.clock())
-
-    def chat(self) -> Chat:
-        return Chat(self._worker(self.settings.reply_seconds))
-
-    def nudge(self) -> dict[str, int]:
-        """Do what is due, within the time budget, and count the hires by how their resume ended."""
-        results = loops.run(self._worker(self.settings.nudge_seconds).work_off_what_is_due())
-        return {"resumed": results.total()} | {
-            key: results[key] for key in ("finished", "unfinished", "failed")
-        }
-
-    def _signal(self, message: Message, sender: str, delivery_id: str | None) -> Signal:
-        payload = message.payload()
-        key = json.dumps([message.kind, delivery_id or uuid.uuid4().hex, payload], sort_keys=True)
-        return Signal(
-            hashlib.sha256(key.encode()).hexdigest(), message.kind, payload, sender, self.store.clock()
-        )
-
-    def _worker(self, seconds: float) -> Worker:
-        return Worker(
-            self.store,
-            self.world,
-            self.agents,
-            Budget(self.settings, seconds, time.monotonic()),
-            self.edition,
-        )
+        return doubts.about(hire, fields, self.world.company, self.runtime.cases.now)
 
     def _known(self, hire_id: str) -> Case | None:
-        with suppress(NotFound, Unreadable):
-            return Views(self.store, self.world.company).case(hire_id)
+        with suppress(Unreadable):
+            return self.runtime.cases.state(hire_id)
         return None
 
     def _checked(self, message: Message) -> Message:
@@ -131,9 +71,9 @@ class Commands:
         company = self.world.company
         if isinstance(message, HireCreated):
             if not isinstance(message, FromRecruiting):
-                company.check(Hire.model_validate(message.payload()))
+                company.check(message.hire)
             known = None if message.hire_id else self._known(message.case_id)
-            if known and not known.cancelled_at and not identity.is_about(known, message.payload()):
+            if known and not known.cancelled_at and not identity.is_about(known, message):
                 # Someone else with this address starts on the same day, and has the id that it generates.
                 own_id = generated_id(message.email, message.start_date.isoformat(), message.name.casefold())
                 return message.model_copy(update={"hire_id": own_id})
@@ -142,18 +82,18 @@ class Commands:
             and not message.cancelled
             and (case := self._known(message.hire_id))
         ):
-            hire = case.hire.changed(message.payload())
+            hire = case.hire.changed(message.details)
             company.check(hire, hire.differences(case.hire))
             if hire.email.casefold() != case.hire.email.casefold():
                 self._refuse_a_shared(hire.email, case, "email", "belongs to another hire")
         if isinstance(message, TaskClosed):
-            case = Views(self.store, company).case(message.hire_id)
-            if closing.check(case, message, company).rules is tasks.SHARED_ADDRESS:
+            case = Views(self.runtime.cases).case(message.hire_id)
+            if closing.check(case, message, company).is_a(tasks.SHARED_ADDRESS):
                 self._refuse_a_shared(
                     case.hire.email, case, "task", "stands while another hire has the address"
                 )
         return message
 
     def _refuse_a_shared(self, email: str, case: Case, field: str, cause: str) -> None:
-        if holder := identity.People(self.store, self.world.company).holder(email, besides=case):
+        if holder := identity.holder(self.runtime.cases, email, besides=case):
             raise Invalid({field: f"{cause}: {holder}"})

@@ -2,38 +2,19 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
 from datetime import date
-from typing import Annotated, Any, Self
+from typing import Annotated
 from zoneinfo import ZoneInfo
 
 from pydantic import (
     AfterValidator,
-    BaseModel,
     BeforeValidator,
-    ConfigDict,
     StringConstraints,
-    ValidationError,
 )
-
-from dayone.errors import Invalid
 
 # Control characters, surrogates, line separators, and the marks that reverse the text after them.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _LINK_OR_ADDRESS = re.compile(r"://|\S@\S|[\w-]{2,}\.[a-z]{2,}|\d+(\.\d+){3}", re.IGNORECASE)
-
-
-class Input(BaseModel):
-    """A misspelt key is an error, and never a value that is quietly dropped."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True, defer_build=True)
-
-    @classmethod
-    def parse(cls, body: bytes | Mapping[str, Any]) -> Self:
-        try:
-            return cls.model_validate_json(body) if isinstance(body, bytes) else cls.model_validate(body)
-        except ValidationError as error:
-            raise Invalid.from_validation(error) from None
 
 
 def _line(text: str) -> str:
@@ -46,12 +27,6 @@ def _prose(text: str) -> str:
     if _LINK_OR_ADDRESS.search(text):
         raise ValueError("must not hold a link or an address")
     return _line(" ".join(text.split()))
-
-
-def _hire_id(text: str) -> str:
-    if not re.fullmatch(r"[A-Za-z0-9._-]{1,64}", text) or text in {".", ".."}:
-        raise ValueError("must be 1 to 64 letters, digits, '.', '_' or '-'")
-    return text
 
 
 def _email(text: str) -> str:
@@ -92,6 +67,12 @@ def _language(tag: str) -> str:
     return "nb" if language == "no" else language
 
 
+def searchable(text: str) -> str:
+    """Without case or accents, so that "sean" finds Seán."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(letter for letter in letters if letter.isprintable() and not unicodedata.combining(letter))
+
+
 def zones_of(country: str) -> list[str]:
     from babel.core import get_global
 
@@ -102,7 +83,6 @@ _Short = Annotated[str, StringConstraints(min_length=1, max_length=254)]
 
 Line = Annotated[str, StringConstraints(min_length=1, max_length=200), AfterValidator(_line)]
 Prose = Annotated[str, StringConstraints(min_length=1, max_length=900), AfterValidator(_prose)]
-HireId = Annotated[str, AfterValidator(_hire_id)]
 Email = Annotated[_Short, AfterValidator(_email)]
 IsoDate = Annotated[date, BeforeValidator(_iso_date)]
 Timezone = Annotated[_Short, AfterValidator(_timezone)]

@@ -35,6 +35,11 @@ class Hire(Stored):
         """A first word is not a first name everywhere, so the full name stands in for a preferred one."""
         return self.preferred_name or self.name
 
+    @property
+    def manager_key(self) -> str | None:
+        """Whoever signs in with this address sees the hire."""
+        return self.manager_email and self.manager_email.casefold()
+
     def changed(self, fields: dict[str, Any]) -> "Hire":
         """A field that is null goes back to its default."""
         merged = self.model_dump() | fields

@@ -2,30 +2,30 @@
 
 import hashlib
 from datetime import datetime, timedelta
-from typing import Any, ClassVar, Literal
+from typing import Any, Literal, Self
 
 from pydantic import AliasChoices, AwareDatetime, Field, StrictBool, field_validator, model_validator
 
-from dayone.onboarding.case import Signature
-from dayone.onboarding.fields import Country, Email, HireId, Input, IsoDate, Language, Line, Timezone
-from dayone.onboarding.flow import AWAITED_AT
-from dayone.onboarding.hire import Hardware
+from dayone.durable import BaseMessage, CaseId, Json
+from dayone.onboarding.case.parts import Signature
+from dayone.onboarding.fields import Country, Email, IsoDate, Language, Line, Timezone
+from dayone.onboarding.hire import Hardware, Hire
 
 # `session_id` and `user_id` are what the bodies of Google's onboarding sample use.
 _ID = AliasChoices("hire_id", "session_id")
 
 
-class Message(Input):
-    kind: ClassVar[str]
+class Message(BaseMessage):
+    id_field = "hire_id"
 
-    hire_id: HireId = Field(validation_alias=_ID)
+    hire_id: CaseId = Field(validation_alias=_ID)
     user_id: Line | None = Field(default=None, exclude=True, description="Accepted and ignored.")
 
     @property
     def case_id(self) -> str:
         return self.hire_id
 
-    def payload(self) -> dict[str, Any]:
+    def payload(self) -> Json:
         return self.model_dump(mode="json", exclude={"hire_id"}, exclude_none=True)
 
 
@@ -57,7 +57,7 @@ class HireCreated(HireFields):
 
     kind = "hire_created"
 
-    hire_id: HireId | None = Field(default=None, validation_alias=_ID)  # type: ignore[assignment]
+    hire_id: CaseId | None = Field(default=None, validation_alias=_ID)  # type: ignore[assignment]
     name: Line
     email: Email = Field(description="The hire's personal address.")
     start_date: IsoDate
@@ -65,6 +65,10 @@ class HireCreated(HireFields):
     @property
     def case_id(self) -> str:
         return self.hire_id or generated_id(self.email, self.start_date.isoformat())
+
+    @property
+    def hire(self) -> Hire:
+        return Hire.model_validate(self.payload())
 
 
 class FromRecruiting(HireCreated):
@@ -87,20 +91,18 @@ class DocumentSigned(Message):
 
 
 class ByLink(Message):
-    """What the hire does in the portal. It counts only if the link is still good when it is applied."""
+    """It may come from the hire in the portal. It then counts only if the link is still good when applied."""
 
-    link_epoch: int
-
-
-class SignedInPortal(DocumentSigned, ByLink):
-    """The same signal, with its evidence. Only the portal can send it."""
-
-    signature: Signature
+    link_epoch: int | None = None
 
 
-class FromSigner(DocumentSigned):
-    """The same signal from a signing service. `packet` is the key on the envelope, if Dayone sent it."""
+class SignatureNews(DocumentSigned, ByLink):
+    """The same signal, with what only the portal or a signing service can add.
 
+    That is the evidence of a signature, or the key on an envelope that Dayone sent.
+    """
+
+    signature: Signature | None = None
     packet: Line | None = None
 
 
@@ -115,12 +117,8 @@ class HardwareDelivered(Message):
     reason: Line | None = None
 
 
-class DeliveredInPortal(HardwareDelivered, ByLink):
-    """The same signal, from the hire."""
-
-
-class FromCarrier(HardwareDelivered):
-    """The same signal from a carrier. Its `hire_id` is `tracker_alias(...)`, which leads to the hire."""
+class ParcelNews(HardwareDelivered, ByLink):
+    """The same signal, with what only the portal or a carrier can add. A carrier's `hire_id` is an alias."""
 
     detail: Line | None = None
     estimate: IsoDate | None = None
@@ -173,8 +171,16 @@ class HireChanged(HireFields):
             raise ValueError("cannot be cleared")
         return value
 
-    def payload(self) -> dict[str, Any]:
+    def payload(self) -> Json:
         return self.model_dump(mode="json", exclude={"hire_id"}, exclude_unset=True)
+
+    @property
+    def details(self) -> Json:
+        return {field: value for field, value in self.payload().items() if field in Hire.model_fields}
+
+    def without(self, field: str) -> Self:
+        rest = {key: value for key, value in self.payload().items() if key != field}
+        return self.parse(rest | {"hire_id": self.hire_id}).received(self.sent_by, self.received_at)
 
 
 class Resend(Message):
@@ -193,6 +199,7 @@ class Erase(Message):
     """Remove all that is stored about a hire, cancelling first if they have not started."""
 
     kind = "erase"
+    discards_held = True
 
 
 class Retry(Message):
@@ -213,19 +220,8 @@ class TaskClosed(Message):
     groups: list[Line] | None = Field(default=None, description="Of those proposed; all, if absent.")
 
 
-def _plain(kind: str) -> type[Message]:
-    """A wait with no message of its own above takes just `hire_id`."""
-    return type(
-        kind, (Message,), {"kind": kind, "__doc__": f"Ends the wait for {kind}.", "__module__": __name__}
-    )
-
-
-_WRITTEN: dict[str, type[Message]] = {
-    one.kind: one for one in (HireCreated, HireChanged, DocumentSigned, HardwareDelivered)
-}
-PUBLIC: list[type[Message]] = [
-    *_WRITTEN.values(),
-    *(_plain(kind) for kind in AWAITED_AT if kind not in _WRITTEN),
-]
-_ALL: list[type[Message]] = [*PUBLIC, Resend, Erase, Retry, TaskClosed]
-BY_KIND = {one.kind: one for one in _ALL}
+PUBLIC: list[type[Message]] = [HireCreated, HireChanged, DocumentSigned, HardwareDelivered]
+_BY_STAFF: list[type[Message]] = [Resend, Erase, Retry, TaskClosed]
+BY_KIND = {one.kind: one for one in (*PUBLIC, *_BY_STAFF)}
+# How each kind is read back from the inbox.
+STORED: list[type[Message]] = [HireCreated, HireChanged, SignatureNews, ParcelNews, RenewLink, *_BY_STAFF]

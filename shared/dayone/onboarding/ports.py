@@ -3,13 +3,15 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from typing import Literal, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Literal, Protocol, runtime_checkable
 
-from dayone.durable.lease import Lease
-from dayone.durable.records import Clock, Json
+from dayone.durable import TEMPLATES, Json
 from dayone.onboarding.company import Company
-from dayone.onboarding.letters import Letters, Mail
-from dayone.onboarding.links import Links
+from dayone.onboarding.mail.letters import Letters, Mail
+from dayone.onboarding.mail.links import Links
+
+if TYPE_CHECKING:
+    from google.adk.agents import LlmAgent
 
 
 class Mailer(Protocol):
@@ -103,7 +105,7 @@ class Signer(Protocol):
 
 
 @dataclass(frozen=True)
-class ParcelNews:
+class ParcelStatus:
     status: Literal["shipped", "delivered", "lost", "returned"]
     detail: str  # The carrier's own status, such as "out for delivery".
     estimate: date | None
@@ -113,7 +115,7 @@ class Carrier(Protocol):
     async def track(self, tracking_id: str) -> str:
         """Follow a parcel, and return the tracker's id. Repeating it gives the same tracker."""
 
-    async def news(self, tracker_id: str) -> ParcelNews | None:
+    async def status(self, tracker_id: str) -> ParcelStatus | None:
         """`None` for a test-mode tracker."""
 
 
@@ -134,44 +136,13 @@ class World:
     links: Links
     mailer: Mailer
     directory: Directory | None
-    clock: Clock
+    model: str
+    coordinator: Callable[[], "LlmAgent"]  # It loads ADK.
     signer: Signer | None = None
     carrier: Carrier | None = None
     follower: Follower | None = None
     alerts: Alerts | None = None
 
-
-class ModelFailed(Exception):
-    """The model gave no call that could be accepted. The message holds no personal data."""
-
-
-@dataclass(frozen=True)
-class Question:
-    """A turn of chat. `facts` are all that the model may know, and `earlier` holds the recent turns."""
-
-    text: str
-    by_staff: bool
-    facts: Json
-    earlier: list[Json]
-    state: Json
-
-
-@dataclass(frozen=True)
-class Answer:
-    """`proposal` is a message that would change a hire. Nothing happens until staff confirm it."""
-
-    reply: str
-    model: str
-    proposal: Json | None = None
-
-
-class Agents(Protocol):
-    async def answer(self, question: Question) -> Answer:
-        """Chat, on a copy of the state that is thrown away."""
-
-    async def take_step(self, lease: Lease, *, ask_model: bool, before_effect: Callable[[], None]) -> None:
-        """Run one agent turn for the current step, adding its events to the lease.
-
-        `before_effect` is called once a tool call is accepted and in the state, and before the tool
-        runs. Without `ask_model`, the stored decision is replayed or else templates decide.
-        """
+    @property
+    def model_tries(self) -> int:
+        return 0 if self.model == TEMPLATES else 2

@@ -1,73 +1,109 @@
-"""The one way from a stored state, of whatever version, to a case."""
+"""From each stored version of a hire's state to the next. What is here about old formats never changes."""
 
-from collections.abc import Callable
+import hashlib
 from datetime import datetime, timedelta
 
-from dayone.durable.records import Json
-from dayone.errors import Unreadable
-from dayone.onboarding.case import STATE_VERSION, Case
+from dayone.durable import Json, digest
 from dayone.onboarding.company import Company
 from dayone.onboarding.hire import Hire
-from dayone.onboarding.jobs import digest
 
-
-def load(hire_id: str, state: Json, company: Company) -> Case:
-    try:
-        if (version := state["version"]) > STATE_VERSION:
-            raise Unreadable(f"Hire {hire_id} was stored by a newer release: upgrade Dayone")
-        for upgrade in _UPGRADES[version - 1 :]:
-            state = upgrade(state, company)
-        case = Case.load(state | {"version": STATE_VERSION})
-        case.place(company)
-    except (AttributeError, LookupError, TypeError, ValueError) as error:
-        raise Unreadable(f"What is stored about hire {hire_id} cannot be read") from error
-    return case
+# What version 1 digested for each job, by the first part of its key.
+_FACTS = {
+    "welcome": "email,packet",
+    "link": "wanted_at",
+    "laptop-request": "laptop,hardware,start_date,email,office",
+    "late-laptop": "start_date",
+    "activation": "active,told_date,cancelled_at",
+    "escalate": "start_date,missing,to",
+    "alert": "since,text",
+    "remind": "since",
+    "ask": "since,rung",
+    "first-news": "tracker",
+    "code": "alias",
+}
+_RENAMED = {"welcome": "send_welcome_packet", "plan": "send_day_one_schedule"}
+_PLANNED = ("email", "start_date", "manager_name", "hardware")
+_KEPT = (
+    *("hire_id", "current_step", "step_since", "new_hire_details", "first_details", "changed_at"),
+    *("earlier_ids", "cancelled_at", "erase_requested", "outbox"),
+)
 
 
 def _from_1(old: Json, company: Company) -> Json:
-    """Tasks get an identity, proposals need a person, and the account knows what it is still owed."""
-    from dayone.onboarding.hire_mail import plan_facts
-    from dayone.onboarding.schedule import notice_facts
-
-    hire, state = Hire.model_validate(old["new_hire_details"]), dict(old)
-    done = state["done"] = {key: dict(entry) for key, entry in old["done"].items()}
-    state["tasks"] = {}
-    for key, task in old["tasks"].items():
-        kind, _, subject = key.partition(":")
-        state["tasks"][key] = task | {"kind": kind, "subject": subject or None}
-        told = done.get(f"notice:{key}")
-        if told and told["digest"] == digest(_time(task["opened_at"]), task["remedy"]):
-            told["digest"] = notice_facts(key, task["owner"], "")
-    state["attempts"] = {key: _attempt(old, key) for key in old["attempts"]}
-
-    picks = old["access"] or {"optional_groups": []}
-    if not hire.corporate_email and not _is_open(old, "create-account"):  # Nothing was granted yet.
-        picks = picks | {"optional_groups": []}
-    state |= {"access": picks, **_account(old, hire, picks["optional_groups"], company)}
-
+    """The ledger and each step get their own part, and the account knows what it is still owed."""
+    hire, arrived = Hire.model_validate(old["new_hire_details"]), old["arrived"]
     place = company.place(hire)
-    where = (place.zone.key, place.office and place.office.name)
-    planned = digest(hire.email, hire.start_date, hire.manager_name, hire.hardware, where)
-    if done.get("plan", {}).get("digest") == planned:
-        done["plan"]["digest"] = plan_facts(hire, place, company)
-    if sending := state["attempts"].get("plan") or state["attempts"].get("send_day_one_schedule"):
-        sending["sent_as"] = planned
+    planned = digest(
+        *(getattr(hire, one) for one in _PLANNED), (place.zone.key, place.office and place.office.name)
+    )
+    was_granted = hire.corporate_email or _is_open(old, "create-account")
+    picked = old["access"]["optional_groups"] if old["access"] and was_granted else []
+    verdicts = {key.removeprefix("approve:"): said for key, said in old["verdicts"].items() if ":" in key}
+    signing = {key: old[key] for key in ("signature", "envelope", "requests")}
+    state = {key: old[key] for key in _KEPT} | {
+        "welcome": {key: old[key] for key in ("packets", "link_epoch", "link_wanted_at")},
+        "signing": signing | {"signed_at": arrived.get("document_signed")},
+        "parcel": old["parcel"] | {"delivered_at": arrived.get("hardware_delivered")},
+        "access": (old["access"] or {}) | {"optional_groups": picked, "verdicts": verdicts},
+        "ledger:attempts": dict(_attempt(old, hire, key, planned) for key in old["attempts"]),
+        **_account(old, hire, picked, company),
+    }
+    for key in old["done"]:
+        state |= {f"done:{name}": entry for name, entry in _done(old, hire, key, planned).items()}
     if old["cancelled_at"] and not hire.corporate_email:
-        cancelled = digest(False, None, _time(old["cancelled_at"]))
-        done["activation"] = {"at": old["cancelled_at"], "digest": cancelled}
+        state["done:activation"] = {"at": old["cancelled_at"], "facts": {}}
+    for key, task in old["tasks"].items():
+        kind, _, subject = _renamed(key).partition(":")
+        state[f"tasks:{_renamed(key)}"] = task | {"kind": kind, "subject": subject or None}
+    if decision := old["decision"]:
+        state[f"decisions:{decision['tool']}"] = decision | {"facts": _shown(hire, "role", "department")}
     return state
 
 
-def _attempt(old: Json, key: str) -> Json:
-    """Blocked work on an account is now tried on. Other blocked work may be past its moment, and waits."""
-    attempt = dict(old["attempts"][key])
-    if key == "activation":
-        active = (attempt["cause"] or "").startswith("Enable")
-        attempt["facts"] = digest(active, None, _time(old["cancelled_at"]))
+def _renamed(key: str) -> str:
+    *before, last = key.split(":")
+    return ":".join([*before, _RENAMED.get(last, last)]) if not before or before[-1] == "failed" else key
+
+
+def _shown(hire: Hire, *fields: str) -> dict[str, str]:
+    return {field: digest(getattr(hire, field)) for field in fields}
+
+
+def _done(old: Json, hire: Hire, key: str, planned: str) -> Json:
+    done, (kind, _, subject), name = old["done"][key], key.partition(":"), _renamed(key)
+    entry = {
+        "at": done["at"],
+        "times": done["times"],
+        "facts": {_FACTS[kind]: done["digest"]} if kind in _FACTS else {},
+    }
+    if kind == "remind":  # Each rung of the ladder is now a job of its own.
+        return {f"{name}:{rung}": entry | {"times": 1} for rung in range(done["times"])}
+    if kind == "plan":
+        entry |= {"facts": _shown(hire, *_PLANNED), "is_doubtful": done["digest"] != planned}
+    if kind == "notice":
+        task = old["tasks"][subject]
+        is_told = done["digest"] == digest(_time(task["opened_at"]), task["remedy"])
+        entry |= {"facts": {"task": digest(_renamed(subject))}, "is_doubtful": not is_told}
+    if kind == "password":
+        entry["facts"] = {"number": digest(0)}
+    return {} if kind == "account" else {name: entry}
+
+
+def _attempt(old: Json, hire: Hire, key: str, planned: str) -> tuple[str, Json]:
+    attempt, name = old["attempts"][key] | {"facts": {}}, _renamed(key)
+    for mail, facts in (("welcome", digest(hire.email, old["packets"])), ("plan", planned)):
+        if name == _RENAMED[mail]:  # It keeps its Message-ID.
+            purpose = f"{old['hire_id']} {mail} {old['done'].get(mail, {}).get('times', 0)} {facts}"
+            attempt["idempotency_key"] = hashlib.sha256(purpose.encode()).hexdigest()[:32]
+    if key == "activation" and attempt["cause"]:
+        attempt["facts"] = {"active": digest(attempt["cause"].startswith("Enable"))}
+    if key.startswith("remind:"):
+        name += f":{old['done'].get(key, {}).get('times', 0)}"
     if _is_open(old, f"failed:{key}"):
+        # Blocked work on an account is now tried on. Other blocked work may be past its moment, and waits.
         attempt["is_halted"] = key not in {"activation", "account", "provision_software_accounts"}
         attempt["retry_at"] = datetime.fromisoformat(attempt["retry_at"]) + timedelta(days=1)
-    return attempt
+    return name, attempt
 
 
 def _account(old: Json, hire: Hire, picked: list[str], company: Company) -> Json:
@@ -92,6 +128,8 @@ def _account(old: Json, hire: Hire, picked: list[str], company: Company) -> Json
         "by_hand": old["account_by_hand"],
         "groups": groups,
         "details": details,
+        "reuse": old["verdicts"].get("reuse-account"),
+        "has_password": "password" in old["done"],
     }
 
     switched = old["done"].get("activation")
@@ -136,4 +174,4 @@ def _time(text: str | None) -> datetime | None:
     return datetime.fromisoformat(text) if text else None
 
 
-_UPGRADES: list[Callable[[Json, Company], Json]] = [_from_1]
+ALL = [_from_1]

@@ -5,62 +5,61 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from dayone.durable.records import Filter, Json, Listed, Signal
-from dayone.durable.store import Store
-from dayone.errors import Invalid, NotFound, Unreadable
-from dayone.onboarding import upgrades
-from dayone.onboarding.case import UNMATCHED, Case, Status
-from dayone.onboarding.company import Company
-from dayone.onboarding.flow import OnboardingStep
+from dayone.durable import BaseMessage, Cases, Filter, Json, Listed, Nobody
+from dayone.errors import Invalid, NotFound
+from dayone.onboarding.case import Case, Status
+from dayone.onboarding.case.flow import OnboardingStep
 from dayone.onboarding.hire import Hire
-from dayone.onboarding.identity import id_name
 
 PAGE_SIZE = 50
 MAX_PAGE_SIZE = 500
 SHOWN = ("hire_id", "current_step", "status", "pending_signals", "blocker")
 MAX_CHARTED = 1000
 UNFINISHED = (Status.ACTIVE, Status.BLOCKED)
+_UNKNOWN = "There is no hire with this id"
 
 
 @dataclass(frozen=True)
 class SetAside:
     """Stands in a list for a hire whose state cannot be read."""
 
-    row: Listed
-    cause: str
+    row: Listed[Case]
+
+    @property
+    def cause(self) -> str:
+        return str(self.row.state)
 
     @property
     def hire_id(self) -> str:
-        return self.row.id
+        return self.row.case_id
 
     @property
     def hire(self) -> Hire:
-        return Hire(name=f"Hire {self.row.id}", email="", start_date=date.fromisoformat(self.row.sort_key))
+        return Hire(
+            name=f"Hire {self.row.case_id}", email="", start_date=date.fromisoformat(self.row.sort_key)
+        )
 
 
 @dataclass(frozen=True)
 class Views:
-    store: Store
-    company: Company
+    read: Cases[Case]
 
     def case(self, hire_id: str) -> Case:
         """The case with this id, or with another id that the same person was sent under."""
-        return upgrades.load(*self.stored(hire_id), self.company)
+        if (case := self.read.state(hire_id)) is None:
+            raise NotFound(_UNKNOWN)
+        return case
 
     def stored(self, hire_id: str) -> tuple[str, Json]:
-        if re.fullmatch(r"[\w.-]{1,64}", hire_id, re.ASCII):
-            if (state := self.store.read.state(hire_id)) is not None:
-                return hire_id, state
-            for known in self.store.read.named(id_name(hire_id)):
-                if known and (state := self.store.read.state(known)) is not None:
-                    return known, state
-        raise NotFound("There is no hire with this id")
+        if (found := self.read.stored(hire_id)) is None:
+            raise NotFound(_UNKNOWN)
+        return found
 
     def knows(self, hire_id: str) -> bool:
-        return any(self.store.read.named(id_name(hire_id)))
+        return isinstance(self.read.owner(hire_id), str)
 
     def was_erased(self, hire_id: str) -> bool:
-        return self.store.read.named(id_name(hire_id)) == [None]
+        return self.read.owner(hire_id) is Nobody.ANY_MORE
 
     def show(self, hire_id: str) -> Json:
         case = self.case(hire_id)
@@ -69,11 +68,11 @@ class Views:
             {"task": task.id, **task.model_dump(mode="json", exclude=hidden)}
             for task in case.open_tasks.values()
         ]
-        return _outline(case) | {"tasks": tasks, "timeline": self.store.read.timeline(case.hire_id)}
+        return _outline(case) | {"tasks": tasks, "timeline": self.read.timeline(case.hire_id)}
 
-    def unmatched(self, after: str = "") -> tuple[dict[str, list[Signal]], str | None]:
+    def unmatched(self, after: str = "") -> tuple[dict[str, list[BaseMessage]], str | None]:
         """Signals that name no known hire, by that id, and the `after` of the following page."""
-        found = self.store.read.inboxes(UNMATCHED, limit=PAGE_SIZE + 1, after=after)
+        found = self.read.held(limit=PAGE_SIZE + 1, after=after)
         shown = dict(list(found.items())[:PAGE_SIZE])
         return shown, list(shown)[-1] if len(found) > PAGE_SIZE else None
 
@@ -82,8 +81,8 @@ class Views:
         hire_id, state = self.stored(hire_id)
         return {
             "state": state,
-            "timeline": self.store.read.timeline(hire_id),
-            **self.store.read.records(hire_id),
+            "timeline": self.read.timeline(hire_id),
+            **self.read.records(hire_id),
         }
 
     def cases(
@@ -95,15 +94,11 @@ class Views:
         cursor = re.fullmatch(r"([\d-]{10})_([\w.-]{1,64})", after or "", re.ASCII)
         if after and not cursor:
             raise Invalid({"after": "must be the `next` value of an earlier page"})
-        rows = self.store.read.page(wanted, limit=limit + 1, after=(cursor[1], cursor[2]) if cursor else None)
-        following = f"{rows[limit - 1].sort_key}_{rows[limit - 1].id}" if len(rows) > limit else None
-        return [self._listed(row) for row in rows[:limit]], following
-
-    def _listed(self, row: Listed) -> Case | SetAside:
-        try:
-            return upgrades.load(row.id, row.state, self.company)
-        except Unreadable as error:
-            return SetAside(row, str(error))
+        rows = self.read.page(wanted, limit=limit + 1, after=(cursor[1], cursor[2]) if cursor else None)
+        following = f"{rows[limit - 1].sort_key}_{rows[limit - 1].case_id}" if len(rows) > limit else None
+        return [
+            row.state if isinstance(row.state, Case) else SetAside(row) for row in rows[:limit]
+        ], following
 
     def each(self, wanted: Filter, *, starting: date | None = None) -> Iterator[Case | SetAside]:
         following = f"{starting}_-" if starting else None
@@ -132,8 +127,8 @@ class Views:
         found: dict[str, list[timedelta]] = {
             step: [] for step in OnboardingStep if step is not OnboardingStep.COMPLETED
         }
-        now = self.store.clock()
-        for step, since in self.store.read.stages(Filter(UNFINISHED, viewer=viewer), limit=MAX_CHARTED):
+        now = self.read.now
+        for step, since in self.read.stages(Filter(UNFINISHED, viewer=viewer), limit=MAX_CHARTED):
             found.get(step, []).append(now - since)
         return found
 

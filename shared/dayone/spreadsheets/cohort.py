@@ -5,8 +5,8 @@ from datetime import datetime
 
 from dayone.errors import Invalid
 from dayone.onboarding.company import Company
-from dayone.onboarding.doubts import about
 from dayone.onboarding.hire import Hire
+from dayone.onboarding.lifecycle.doubts import about
 from dayone.onboarding.messages import HireCreated
 from dayone.spreadsheets import delimited
 from dayone.spreadsheets.columns import NAME_PARTS, Header, find_header
@@ -84,7 +84,7 @@ def doubts(hires: list[HireCreated], company: Company, now: datetime) -> list[st
     return [
         f"{hire.name}: {doubt}"
         for hire in hires
-        for doubt in about(Hire.model_validate(hire.payload()), Hire.model_fields, company, now)
+        for doubt in about(hire.hire, Hire.model_fields, company, now)
     ]
 
 
@@ -126,7 +126,7 @@ def _hire(number: int, cells: dict[str, Cell], dates: DateColumn, company: Compa
     fields, problems = _fields(number, cells, dates)
     try:
         hire = HireCreated.parse(fields)
-        company.check(Hire.model_validate(hire.payload()))
+        company.check(hire.hire)
     except Invalid as error:
         for field, cause in error.problems.items():
             subject = quoted(fields[field]) if field in fields else "A value"

@@ -11,12 +11,12 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from dayone.durable.records import Json
+from dayone.durable import Json
+from dayone.onboarding.agents.question import Answer
 from dayone.onboarding.case import Case
 from dayone.onboarding.chat import Said
 from dayone.onboarding.commands import Reply
 from dayone.onboarding.messages import PUBLIC
-from dayone.onboarding.ports import Answer
 from dayone.onboarding.views import MAX_PAGE_SIZE, PAGE_SIZE, SHOWN
 from dayone.web.handlers import VENDORS
 

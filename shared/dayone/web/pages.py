@@ -5,10 +5,9 @@ from typing import cast
 from flask import Flask, Response, current_app, request
 from flask.typing import ResponseReturnValue
 
-from dayone.onboarding.flow import OnboardingStep
-from dayone.onboarding.letters import Attachment, format_day, format_time
-from dayone.web.problems import explain
-from dayone.web.webhooks import MAX_BODY_BYTES
+from dayone.durable.functions import MAX_BODY_BYTES, explain
+from dayone.onboarding.case.flow import OnboardingStep
+from dayone.onboarding.mail.letters import Attachment, format_day, format_time
 from dayone.wiring import App
 
 _HEADERS = {

@@ -6,12 +6,12 @@ from flask import Blueprint, Flask, g, redirect, render_template, request, url_f
 from flask.typing import ResponseReturnValue
 
 from dayone.errors import Invalid, NotFound, TooFast
-from dayone.onboarding import plan, signing
+from dayone.onboarding.case.flow import OnboardingStep
 from dayone.onboarding.chat import Said
 from dayone.onboarding.company import translate
-from dayone.onboarding.flow import OnboardingStep
-from dayone.onboarding.hire_mail import PLAN
-from dayone.onboarding.messages import DeliveredInPortal, Message, RenewLink
+from dayone.onboarding.messages import Message, ParcelNews, RenewLink
+from dayone.onboarding.steps import agenda, signature
+from dayone.onboarding.steps.plan import PLAN
 from dayone.web.pages import dayone, download, site
 from dayone.wiring import App
 
@@ -55,7 +55,7 @@ def _open() -> ResponseReturnValue | None:
 
 def _page(problem: str | None = None, status: int = 200) -> ResponseReturnValue:
     world, case = dayone().world(), g.case
-    text = signing.agreement(case, world) if _can_sign() else None
+    text = signature.agreement(case, world) if _can_sign() else None
     page = render_template(
         "portal.html",
         case=case,
@@ -63,16 +63,16 @@ def _page(problem: str | None = None, status: int = 200) -> ResponseReturnValue:
         place=g.place,
         problem=problem,
         agreement=text,
-        shown=text and signing.sha256(text),
+        shown=text and signature.sha256(text),
         documents=[(translate(one.title, g.place.language), one.url) for one in world.company.documents],
-        slots=plan.slots(case, world.company) if PLAN in case.done and not g.place.is_unknown else None,
+        slots=agenda.slots(case, world.company) if case.done(PLAN) and not g.place.is_unknown else None,
         turns=dayone().commands().chat().recent(case, by_staff=False),
     )
     return page, status
 
 
 def _can_sign() -> bool:
-    return dayone().company().signing == "portal" and not g.case.signed_at and not g.case.is_on_hold
+    return dayone().company().signing == "portal" and not g.case.signing.signed_at and not g.case.is_on_hold
 
 
 def _submit(message: Message, delivery_id: str | None) -> None:
@@ -93,7 +93,7 @@ def sign() -> ResponseReturnValue:
     if _can_sign():
         form = request.form
         _submit(
-            signing.sign(g.case, dayone().world(), typed_name=form["typed_name"], shown=form["shown"]),
+            signature.sign(g.case, dayone().world(), typed_name=form["typed_name"], shown=form["shown"]),
             None,
         )
     return _back()
@@ -102,7 +102,7 @@ def sign() -> ResponseReturnValue:
 @routes.post("/laptop")
 def laptop() -> ResponseReturnValue:
     if g.case.current_step is OnboardingStep.IT_PROVISIONED:
-        _submit(DeliveredInPortal(hire_id=g.case.hire_id, link_epoch=g.case.link_epoch), "portal")
+        _submit(ParcelNews(hire_id=g.case.hire_id, link_epoch=g.case.welcome.link_epoch), "portal")
     return _back()
 
 
@@ -114,21 +114,23 @@ def chat() -> ResponseReturnValue:
 
 @routes.post("/renew")
 def renew() -> ResponseReturnValue:
-    _submit(RenewLink(hire_id=g.case.hire_id, link_epoch=g.case.link_epoch), f"{dayone().clock():%F %H}")
+    _submit(
+        RenewLink(hire_id=g.case.hire_id, link_epoch=g.case.welcome.link_epoch), f"{dayone().clock():%F %H}"
+    )
     return render_template("expired.html", words=g.words, renewed=True)
 
 
 @routes.get("/signed-documents.txt")
 def copy() -> ResponseReturnValue:
-    if file := signing.signed_copy(g.case):
+    if file := signature.signed_copy(g.case):
         return download(file)
     raise NotFound("Nothing has been signed here")
 
 
 @routes.get("/day-one.ics")
 def calendar() -> ResponseReturnValue:
-    if sent := g.case.done.get(PLAN):
-        return download(plan.calendar_file(g.case, dayone().world(), sent.times - 1))
+    if sent := g.case.done(PLAN):
+        return download(agenda.calendar_file(g.case, dayone().world(), sent.times - 1))
     raise NotFound("The plan is not ready yet")
 
 

@@ -7,11 +7,11 @@ from typing import Any
 from flask import Blueprint, flash, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from dayone.durable import Outcome, digest
 from dayone.errors import Invalid, NotFound
 from dayone.onboarding import messages
+from dayone.onboarding.case import tasks
 from dayone.onboarding.commands import Reply
-from dayone.onboarding.jobs import digest
-from dayone.onboarding.outcomes import Outcome
 from dayone.web.console.hires import hire_page
 from dayone.web.console.sign_in import open_to, visible_case
 from dayone.web.pages import dayone
@@ -101,7 +101,11 @@ def grant(hire_id: str) -> ResponseReturnValue:
     """The one thing that a manager can change: which of the proposed groups their own hire gets."""
     case = visible_case(hire_id)
     task = case.open_tasks.get(request.form.get("task", ""))
-    if task is None or task.asks != "groups" or not (g.person.is_staff or task.owner == "manager"):
+    if (
+        task is None
+        or tasks.rules(task).asks != "groups"
+        or not (g.person.is_staff or task.owner == "manager")
+    ):
         flash("That proposal has been answered or has changed, so nothing was granted.")
         return redirect(url_for("hires.hire", hire_id=case.hire_id), 303)
     answer = {
@@ -114,7 +118,7 @@ def grant(hire_id: str) -> ResponseReturnValue:
 
 @routes.post("/retry")
 def retry_all() -> ResponseReturnValue:
-    count = dayone().commands().retry_all(sender=g.person.name)
+    count = dayone().runtime().retry_all(sender=g.person.name)
     flash(f"Failed work is tried again from the next minute on. Hires: {count}.")
     return redirect(url_for("hires.open_tasks"), 303)
 
@@ -123,7 +127,7 @@ def retry_all() -> ResponseReturnValue:
 def discard(hire_id: str) -> ResponseReturnValue:
     """Only while there is no such hire: one may have been added since the page was shown."""
     message, views = messages.Erase.parse({"hire_id": hire_id}), dayone().views()
-    kinds = {signal.kind for signal in views.store.read.waiting(hire_id)}
+    kinds = {signal.kind for signal in views.read.waiting(hire_id)}
     if kinds and messages.HireCreated.kind not in kinds and not views.knows(hire_id):
         dayone().commands().submit(message, sender=g.person.name)
     return redirect(url_for("hires.open_tasks"), 303)

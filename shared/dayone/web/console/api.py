@@ -5,11 +5,11 @@ from dataclasses import asdict
 from flask import Blueprint, Response, request
 
 from dayone import doctor
+from dayone.durable.functions import json_response
 from dayone.onboarding.chat import Said
 from dayone.onboarding.views import PAGE_SIZE
 from dayone.web.console.sign_in import visible_case
 from dayone.web.pages import dayone
-from dayone.web.problems import json_response
 
 routes = Blueprint("api", __name__, url_prefix="/api")
 

@@ -3,12 +3,12 @@
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
+from dayone.durable.functions import explain
 from dayone.errors import Invalid, TooFast
 from dayone.onboarding.chat import WINDOW, Said, SaidAfter
 from dayone.web.console.hires import hire_page
 from dayone.web.console.sign_in import visible_case
 from dayone.web.pages import dayone
-from dayone.web.problems import explain
 
 routes = Blueprint("chat", __name__)
 

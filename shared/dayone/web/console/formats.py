@@ -4,7 +4,7 @@ from datetime import date, datetime, timedelta
 
 from babel.dates import format_date, format_datetime, format_timedelta
 
-from dayone.onboarding.flow import FLOW
+from dayone.onboarding.case.flow import FLOW
 from dayone.web.pages import dayone
 
 NAMES = {"FLOW": FLOW, "OWNERS": {"people_ops": "People Ops", "it": "IT", "manager": "Manager"}}

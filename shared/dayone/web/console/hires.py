@@ -8,15 +8,18 @@ from typing import Any
 from flask import Blueprint, g, render_template, request
 from flask.typing import ResponseReturnValue
 
-from dayone.durable.records import Filter
+from dayone.durable import Filter
+from dayone.durable.functions import json_response
 from dayone.errors import NotFound
-from dayone.onboarding import erasure, held, risks, schedule, signing
-from dayone.onboarding.case import Case, Status, searchable
-from dayone.onboarding.flow import OnboardingStep
+from dayone.onboarding.case import Case, Status, tasks
+from dayone.onboarding.case.flow import OnboardingStep
+from dayone.onboarding.fields import searchable
+from dayone.onboarding.followup import held, risks
+from dayone.onboarding.lifecycle import erasure
+from dayone.onboarding.steps import signature
 from dayone.onboarding.views import MAX_CHARTED, UNFINISHED, SetAside
 from dayone.web.console.sign_in import open_to, visible_case
 from dayone.web.pages import dayone, download
-from dayone.web.problems import json_response
 
 routes = Blueprint("hires", __name__)
 
@@ -63,16 +66,16 @@ def index() -> ResponseReturnValue:
 
 def hire_page(case: Case, **more: Any) -> str:
     app = dayone()
-    upcoming = schedule.runnable(case, schedule.jobs(case, app.world()), app.clock())
     return render_template(
         "console/hire.html",
         case=case,
         at_risk=_is_at_risk(case),
         place=case.place(app.company()),
-        upcoming=sorted(upcoming, key=lambda job: job.due),
-        timeline=app.views().store.read.timeline(case.hire_id) if g.person.is_staff else [],
+        upcoming=app.runtime().upcoming(case),
+        timeline=app.views().read.timeline(case.hire_id) if g.person.is_staff else [],
         turns=app.commands().chat().recent(case, by_staff=True) if g.person.is_staff else [],
-        keeps_account=erasure.keeps_account(case, app.world()),
+        keeps_account=erasure.keeps_account(case, app.company()),
+        rules=tasks.rules,
         **more,
     )
 
@@ -90,7 +93,7 @@ def export(hire_id: str) -> ResponseReturnValue:
 
 @routes.get("/hires/<hire_id>/signed-documents.txt")
 def signed_copy(hire_id: str) -> ResponseReturnValue:
-    if file := signing.signed_copy(visible_case(hire_id)):
+    if file := signature.signed_copy(visible_case(hire_id)):
         return download(file)
     raise NotFound("This hire has not signed in the portal")
 
@@ -105,7 +108,7 @@ def open_tasks() -> ResponseReturnValue:
         cases=[case for case in cases if isinstance(case, Case)],
         set_aside=[case for case in cases if isinstance(case, SetAside)],
         following=following,
-        failing=views.store.read.failing(),
+        failing=views.read.failing(),
         unmatched=unmatched,
         more_unmatched=more_unmatched,
         described=held.described,

@@ -11,13 +11,12 @@ from flask import Blueprint, current_app, flash, g, redirect, render_template, r
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import BadGateway, Forbidden
 
+from dayone.durable.functions import check_api_token
 from dayone.errors import NotFound
 from dayone.integrations.http import checked_url
 from dayone.logs import log
 from dayone.onboarding.case import Case
 from dayone.spreadsheets import cohort
-from dayone.web import auth
-from dayone.web.console import sign_outs
 from dayone.web.pages import dayone
 
 routes = Blueprint("sign_in", __name__)
@@ -53,7 +52,7 @@ def admit() -> ResponseReturnValue | None:
         session.clear()
     is_api = request.path.startswith("/api/")
     if is_api and ("Authorization" in request.headers or "email" not in session):
-        auth.check_api_token(request, app.settings)
+        check_api_token(request, app.settings)
         g.person = Person("the API", is_staff=True)
         return None
     if request.endpoint == "static" or audience == "anyone":
@@ -77,13 +76,14 @@ def _has_ended() -> bool:
         return False
     if session.get("until", math.inf) < time.time():
         return True
-    return sign_outs.since(dayone().database(), session["email"], session.get("until", 0) - SESSION_SECONDS)
+    signed_out = dayone().runtime().memo(f"signed out {session['email']}")
+    return signed_out is not None and signed_out["at"] >= session.get("until", 0) - SESSION_SECONDS
 
 
 def visible_case(hire_id: str) -> Case:
     """Another manager's hire looks just like one that does not exist."""
     case = dayone().views().case(hire_id)
-    if g.person.viewer not in {None, case.summary().viewer}:
+    if g.person.viewer not in {None, case.hire.manager_key}:
         raise NotFound("There is no hire with this id")
     return case
 
@@ -151,6 +151,7 @@ def done() -> ResponseReturnValue:
 @routes.post("/sign-out")
 @open_to("managers")
 def sign_out() -> ResponseReturnValue:
-    sign_outs.record(dayone().database(), session["email"])
+    # A cookie lives on in whoever copied it, so the server must know.
+    dayone().runtime().set_memo(f"signed out {session['email']}", {"at": time.time()})
     session.clear()
     return redirect(url_for(".page"), 303)

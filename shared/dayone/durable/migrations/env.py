@@ -1,6 +1,0 @@
-"""Alembic's entry point. `dayone.durable.migrate` supplies the connection and owns the transaction."""
-
-from alembic import context
-
-context.configure(connection=context.config.attributes["connection"], version_table="dayone_version")
-context.run_migrations()

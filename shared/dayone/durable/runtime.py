@@ -1,0 +1,149 @@
+"""A workflow on a database: submit a message, nudge what is due, and read."""
+
+import hashlib
+import json
+import os
+import re
+import time
+import uuid
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Generic
+
+from dayone.durable.cases import Cases
+from dayone.durable.engine import agenda, loops
+from dayone.durable.engine.budget import Budget
+from dayone.durable.engine.worker import Report, Worker
+from dayone.durable.jobs import Job
+from dayone.durable.messages import BaseMessage, Outcome, Retry
+from dayone.durable.settings import Settings
+from dayone.durable.storage.database import Database
+from dayone.durable.storage.records import Clock, Json, Signal, system_clock
+from dayone.durable.storage.store import Store
+from dayone.durable.workflow import S, Workflow
+from dayone.errors import Invalid, Misconfigured, NotFound, TooFast, Unavailable
+from dayone.logs import log
+
+
+@dataclass(frozen=True)
+class Reply(Generic[S]):
+    """`state` is as this request left it, or `None` if it did not get to work on the case."""
+
+    case_id: str
+    stage: str | None
+    outcome: Outcome
+    state: S | None = None
+
+
+class Runtime(Generic[S]):
+    """It keeps a pool between requests and nothing about any case. Making one opens nothing."""
+
+    def __init__(
+        self,
+        workflow: Workflow[S],
+        settings: Settings | None = None,
+        *,
+        database: Database | None = None,
+        clock: Clock = system_clock,
+    ) -> None:
+        """The settings are the environment's, and the database theirs, unless they are given."""
+        if not re.fullmatch(r"[a-z][a-z0-9_]{0,31}", workflow.name):
+            raise Misconfigured("A workflow's name must be up to 32 small letters, digits or '_'")
+        if "version" in workflow.state.model_fields:
+            raise Misconfigured(
+                "A state cannot have a field named `version`: the engine stores its own there"
+            )
+        self.workflow, self.settings = workflow, settings or Settings.read(os.environ)
+        self.database = database or self.settings.database()
+        self._store = Store(
+            self.database, workflow.name, clock, timedelta(seconds=self.settings.lease_seconds)
+        )
+        self._edition = self._store.edition(f"{len(workflow.upgrades)} {workflow.edition}")
+        self.cases = Cases(workflow, self._store)
+
+    def submit(
+        self, message: BaseMessage, *, sender: str = "code", delivery_id: str | None = None
+    ) -> Reply[S]:
+        """Store a message and resume its case. If this returns, the message will take effect.
+
+        `delivery_id` is the sender's id for the message, which is the same when it sends it again.
+        """
+        worker, signal = self._worker(self.settings.reply_seconds), self._signal(message, sender, delivery_id)
+        receipt = self._store.receive(message.case_id, signal)
+
+        lease, report = receipt.lease, Report[S](message.case_id, receipt.stage)
+        if not receipt.is_new:
+            with suppress(Unavailable):  # The first delivery may have died with its work undone.
+                lease = self._store.claim(message.case_id)
+        loops.run_sync(worker.work(lease, report))
+
+        outcome = report.outcomes.get(signal.key, Outcome.PENDING) if receipt.is_new else Outcome.DUPLICATE
+        if outcome is Outcome.APPLIED and report.result != "finished":
+            outcome = Outcome.PENDING
+        where = {f"{self.workflow.noun}_id": report.case_id, "step": report.stage}
+        log("signal", kind=signal.kind, outcome=outcome, **where)  # type: ignore[arg-type]
+        return Reply(report.case_id, report.stage, outcome, report.state)
+
+    def enqueue(self, message: BaseMessage, *, sender: str = "code", delivery_id: str | None = None) -> bool:
+        """Store a message for the next nudge. False if it was stored before."""
+        signal = self._signal(message, sender, delivery_id)
+        return self._store.receive(message.case_id, signal, take_lease=False).is_new
+
+    def retry_all(self, *, sender: str = "code") -> int:
+        """Have the next nudges try all failed work. Returns the number of cases."""
+        return self._store.receive_where_failing(self._signal(Retry(case_id="all"), sender, None))
+
+    def nudge(self) -> dict[str, int]:
+        """Do what is due, within the time budget, and count the cases by how their resume ended."""
+        results = loops.run_sync(self._worker(self.settings.nudge_seconds).work_off_what_is_due())
+        return {"resumed": results.total()} | {
+            key: results[key] for key in ("finished", "unfinished", "failed")
+        }
+
+    def next_due(self) -> datetime | None:
+        return self._store.read.next_due()
+
+    def upcoming(self, state: S) -> list[tuple[datetime, Job]]:
+        """What is left to do for a case, and when. It changes nothing."""
+        return sorted(agenda.timed(state, self.workflow.jobs(state)), key=lambda entry: entry[0])
+
+    def converse(
+        self, case_id: str, channel: str, message: str, answer: Callable[[S], str], author: str
+    ) -> None:
+        """Store a turn of chat with the case. Turns come one at a time, and never enter a step's prompt."""
+        worker = self._worker(self.settings.reply_seconds)
+        if (lease := self._store.claim(case_id, only_if_due=False)) is None:
+            raise TooFast(f"This {self.workflow.noun} is being worked on. Ask again in a moment")
+        try:
+            if not lease.has_state:
+                raise NotFound(f"There is no {self.workflow.noun} with this id")
+            reply = answer(self.workflow.load(case_id, lease.state, self.cases.now))
+            for who, role, text in (("user", "user", message), (author, "model", reply)):
+                content = {"role": role, "parts": [{"text": text}]}
+                lease.append(
+                    {"id": str(uuid.uuid4()), "invocation_id": channel, "author": who, "content": content}
+                )
+        finally:
+            loops.run_sync(worker.work(lease, Report(case_id)))
+
+    def memo(self, key: str) -> Json | None:
+        """A small value that belongs to no case."""
+        return self._store.read.memo(key)
+
+    def set_memo(self, key: str, value: Json) -> None:
+        self._store.set_memo(key, value)
+
+    def _signal(self, message: BaseMessage, sender: str, delivery_id: str | None) -> Signal:
+        if not self.workflow.takes(message):
+            raise Misconfigured(f"{type(message).__name__} is not among the messages of {self.workflow.name}")
+        payload = message.payload()
+        key = json.dumps([message.kind, delivery_id or uuid.uuid4().hex, payload], sort_keys=True)
+        if "\\u0000" in key.replace("\\\\", ""):
+            raise Invalid({"body": "must not hold a null character"})
+        return Signal(hashlib.sha256(key.encode()).hexdigest(), message.kind, payload, sender, self.cases.now)
+
+    def _worker(self, seconds: float) -> Worker[S]:
+        budget = Budget(self.settings, seconds, time.monotonic())
+        return Worker(self.workflow, self._store, self.cases, self._edition, budget)

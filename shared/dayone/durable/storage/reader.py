@@ -1,0 +1,124 @@
+"""The queries that read one workflow's cases, as they are stored."""
+
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sa
+
+from dayone.durable.storage.database import Database
+from dayone.durable.storage.queries import OWN_EVENTS, Queries, session_of
+from dayone.durable.storage.records import Clock, Filter, Json, Nobody, Signal
+from dayone.durable.storage.tables import cases, events, sessions, signals, user_states
+
+
+class Reader:
+    def __init__(self, database: Database, queries: Queries, clock: Clock) -> None:
+        self._database, self._queries, self._clock = database, queries, clock
+        self._workflow, self._prefix = queries.workflow, queries.prefix
+
+    def _rows(self, query: sa.Executable, **values: object) -> list[Any]:
+        with self._database.transaction() as connection:
+            return list(connection.execute(query, values))
+
+    def state(self, case_id: str) -> Json | None:
+        return next((row.state for row in self._rows(self._queries.session, bare=case_id)), None)
+
+    def waiting(self, case_id: str) -> list[Signal]:
+        """The signals that the case has yet to consume."""
+        return [Signal(*row) for row in self._rows(Queries.waiting, case=self._prefix + case_id)]
+
+    def owner(self, kind: str, text: str) -> str | Nobody:
+        for row in self._rows(Queries.named, name=self._queries.name(kind, text)):
+            return str(row.case_id).removeprefix(self._prefix) if row.case_id else Nobody.ANY_MORE
+        return Nobody.YET
+
+    def memo(self, key: str) -> Json | None:
+        user = (
+            user_states.c.app_name == self._workflow,
+            user_states.c.user_id == self._queries.name("memo", key),
+        )
+        return next((row.state for row in self._rows(sa.select(user_states.c.state).where(*user))), None)
+
+    def next_due(self) -> datetime | None:
+        due: datetime | None = self._rows(sa.select(sa.func.min(cases.c.due_at)).where(self._queries.is_its))[
+            0
+        ][0]
+        return due
+
+    def events(self, case_id: str, invocation: str | None = None, *, last: int | None = None) -> list[Json]:
+        """Oldest first."""
+        query = sa.select(events.c.event_data).where(
+            events.c.app_name == self._workflow, events.c.user_id == case_id, events.c.session_id == case_id
+        )
+        if invocation:
+            query = query.where(events.c.invocation_id == invocation)
+        return [
+            row.event_data
+            for row in reversed(self._rows(query.order_by(events.c.timestamp.desc()).limit(last)))
+        ]
+
+    def timeline(self, case_id: str) -> list[Json]:
+        return [
+            entry
+            for event in self.events(case_id, OWN_EVENTS)
+            for entry in event["custom_metadata"]["timeline"]
+        ]
+
+    def records(self, case_id: str) -> Json:
+        """Every signal and event that is stored for a case."""
+        inbox = self._rows(Queries.inbox, case=self._prefix + case_id, after=0)
+        return {"signals": [row._asdict() for row in inbox], "events": self.events(case_id)}
+
+    def inboxes(self, status: str, *, limit: int, after: str) -> dict[str, list[Signal]]:
+        """The signals of the cases in this status, in order of id, starting behind `after`."""
+        found = sa.select(cases.c.id).where(
+            self._queries.is_its, cases.c.status == status, cases.c.id > self._prefix + after
+        )
+        query = sa.select(signals.c.case_id, *Queries.inbox.selected_columns).where(
+            signals.c.case_id.in_(found.order_by(cases.c.id).limit(limit))
+        )
+        inboxes: dict[str, list[Signal]] = {}
+        for case_id, *signal in self._rows(query.order_by(signals.c.case_id, signals.c.number)):
+            inboxes.setdefault(case_id.removeprefix(self._prefix), []).append(Signal(*signal))
+        return inboxes
+
+    def failing(self) -> int:
+        """How many cases have failed work."""
+        query = sa.select(sa.func.count()).where(self._queries.is_its, cases.c.failing_since.is_not(None))
+        return int(self._rows(query)[0][0])
+
+    def page(self, wanted: Filter, limit: int, after: tuple[str, str] | None) -> list[Any]:
+        """The id, sort key, stage, status and state of cases in order, starting behind `after`."""
+        found = self._first(wanted, limit, after and (after[0], self._prefix + after[1])).subquery()
+        bare = sa.func.substr(found.c.id, len(self._prefix) + 1)
+        return self._rows(
+            sa.select(sessions.c.id, found.c.sort_key, found.c.stage, found.c.status, sessions.c.state)
+            .join_from(found, sessions, session_of(self._workflow, bare))
+            .order_by(found.c.sort_key, found.c.id)
+        )
+
+    def stages(self, wanted: Filter, limit: int) -> list[tuple[str, datetime]]:
+        found = self._first(wanted, limit, None).subquery()
+        return self._rows(sa.select(found.c.stage, found.c.stage_since))
+
+    def _first(self, wanted: Filter, limit: int, after: tuple[str, str] | None) -> Any:
+        query = sa.select(cases.c.id, cases.c.sort_key, cases.c.stage, cases.c.status, cases.c.stage_since)
+        text = cases.c.search if wanted.viewer is None else cases.c.viewer_search
+        conditions = [
+            (True, self._queries.is_its),
+            (True, cases.c.sort_key.is_not(None)),
+            (after, sa.tuple_(cases.c.sort_key, cases.c.id) > (after or ("", ""))),
+            (wanted.stage, cases.c.stage == wanted.stage),
+            (wanted.viewer is not None, cases.c.viewer == (wanted.viewer or "")),
+            (wanted.search, text.contains(wanted.search or "", autoescape=True)),
+            (wanted.flagged, cases.c.flagged_at <= self._clock()),
+            (wanted.with_tasks, cases.c.open_tasks > 0),
+        ]
+        query = query.where(*(condition for applies, condition in conditions if applies))
+        query = query.order_by(cases.c.sort_key, cases.c.id).limit(limit)
+        if not wanted.statuses:
+            return query
+        # One short walk of the index for each status. With IN, the database would sort all their rows.
+        walks = (sa.select(query.where(cases.c.status == status).subquery()) for status in wanted.statuses)
+        both = sa.union_all(*walks).subquery()
+        return sa.select(both).order_by(both.c.sort_key, both.c.id).limit(limit)

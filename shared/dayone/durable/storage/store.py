@@ -1,0 +1,95 @@
+"""The way in: store a signal, or take a lease."""
+
+import uuid
+from dataclasses import dataclass
+from datetime import timedelta
+
+import sqlalchemy as sa
+
+from dayone.durable.storage.database import Database
+from dayone.durable.storage.editions import Edition
+from dayone.durable.storage.lease import Lease
+from dayone.durable.storage.queries import Queries
+from dayone.durable.storage.reader import Reader
+from dayone.durable.storage.records import Clock, Json, Signal
+
+
+@dataclass(frozen=True)
+class Receipt:
+    is_new: bool
+    stage: str | None
+    lease: Lease | None
+
+
+class Store:
+    def __init__(self, database: Database, workflow: str, clock: Clock, lease_length: timedelta) -> None:
+        self.database = database
+        self.clock = clock
+        self.lease_length = lease_length
+        self.queries = Queries(database.engine.dialect.name, workflow)
+        self.read = Reader(database, self.queries, clock)
+
+    def receive(self, case_id: str, signal: Signal, *, take_lease: bool = True) -> Receipt:
+        """Commit a signal, and take the case's lease if it is free. A repeat writes nothing.
+
+        The same commit leaves the case due, so from here on the signal cannot be lost.
+        """
+        terms = self._terms(case=self.queries.prefix + case_id)
+        if not take_lease:
+            terms |= {"owner": None, "until": terms["now"]}
+        with self.database.transaction() as connection:
+            row = connection.execute(self.queries.knock, terms).one()
+            stored = {"case_id": row.id, "number": row.received, **vars(signal)}
+            if connection.execute(self.queries.add_signal, stored).first() is None:
+                connection.rollback()
+                return Receipt(is_new=False, stage=row.stage, lease=None)
+            is_ours = take_lease and row.lease_owner == terms["owner"]
+            lease = Lease(self, connection, row, signal) if is_ours else None
+            return Receipt(is_new=True, stage=row.stage, lease=lease)
+
+    def receive_where_failing(self, signal: Signal) -> int:
+        """Give every case that has failed work this signal, for the next nudge. Returns how many."""
+        with self.database.transaction() as connection:
+            rows = connection.execute(self.queries.knock_on_failing, {"now": self.clock()})
+            stored = [{"case_id": row.id, "number": row.received, **vars(signal)} for row in rows]
+            if stored:
+                connection.execute(self.queries.add_signal, stored)
+            return len(stored)
+
+    def edition(self, fingerprint: str) -> Edition:
+        return Edition(self.database, self.queries, fingerprint)
+
+    def claim_next(self, edition: int) -> Lease | None:
+        """Take the lease of the case that is longest overdue, or else of one that an edit has outdated."""
+        return self._claim(self.queries.claim_next) or self._claim(
+            self.queries.claim_outdated, newest=edition
+        )
+
+    def claim(self, case_id: str, *, only_if_due: bool = True) -> Lease | None:
+        return self._claim(
+            self.queries.claim_if_due if only_if_due else self.queries.claim_if_free,
+            case=self.queries.prefix + case_id,
+        )
+
+    def _claim(self, statement: sa.Executable, **values: object) -> Lease | None:
+        with self.database.transaction() as connection:
+            row = connection.execute(statement, self._terms(**values)).first()
+            return None if row is None else Lease(self, connection, row)
+
+    def ensure(self, case_id: str) -> None:
+        """Make a case that is only a timer, due now, unless it exists."""
+        row = {"id": self.queries.prefix + case_id, "workflow": self.queries.workflow, "edition": None}
+        with self.database.transaction() as connection:
+            connection.execute(
+                self.queries.add_case, row | {"due_at": self.clock(), "received": 0, "consumed": 0}
+            )
+
+    def set_memo(self, key: str, value: Json) -> None:
+        """It is the ADK user state of a user whom no case can be."""
+        row = {"app_name": self.queries.workflow, "user_id": self.queries.name("memo", key)}
+        with self.database.transaction() as connection:
+            connection.execute(self.queries.set_memo, row | {"state": value, "update_time": self.clock()})
+
+    def _terms(self, **values: object) -> Json:
+        now, owner = self.clock(), "+" + uuid.uuid4().hex[1:]  # The schema asks for the mark.
+        return {"owner": owner, "now": now, "until": now + self.lease_length, **values}

@@ -1,0 +1,25 @@
+"""A turn of chat, as the agent gets it and answers it."""
+
+from dataclasses import dataclass
+
+from dayone.durable import Json
+
+
+@dataclass(frozen=True)
+class Question:
+    """`facts` are all that the model may know, and `earlier` holds the recent turns."""
+
+    text: str
+    by_staff: bool
+    facts: Json
+    earlier: list[Json]
+    state: Json
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`proposal` is a message that would change a hire. Nothing happens until staff confirm it."""
+
+    reply: str
+    model: str
+    proposal: Json | None = None

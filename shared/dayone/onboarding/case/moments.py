@@ -1,0 +1,33 @@
+"""The moments that follow from a hire's start date."""
+
+from datetime import datetime, timedelta
+
+from dayone.onboarding.case import Case
+from dayone.onboarding.company import Company
+from dayone.onboarding.company.working_time import WorkingTime
+
+PATIENCE = timedelta(days=14)
+
+
+def warning(case: Case, company: Company) -> datetime:
+    """When an unready hire is escalated: early enough by the hire's calendar and by People Ops' own."""
+    days = -company.reminders.escalate_working_days
+    calendars = (company.hours("people_ops"), case.place(company).hours)
+    return min(hours.morning(case.hire.start_date, days) for hours in calendars)
+
+
+def last_morning(case: Case, hours: WorkingTime) -> datetime:
+    """That of the last working day before the start."""
+    return hours.morning(case.hire.start_date, -1)
+
+
+def opening(case: Case, company: Company) -> datetime:
+    """When the account is enabled. Where IT does that by hand, it is asked on its last morning before."""
+    if case.account.by_hand:
+        return last_morning(case, company.hours("it"))
+    return case.place(company).hours.at(case.hire.start_date, company.accounts_open_at)
+
+
+def standstill(case: Case, company: Company) -> datetime:
+    """From when nothing more is expected: the start, or the last step if that came later."""
+    return max(case.step_since, opening(case, company))

@@ -1,0 +1,73 @@
+"""The promise to People Ops: a hire is ready on day one, or a named person was told in time."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from functools import partial
+
+from dayone.durable import Job
+from dayone.onboarding.case import Case, moments
+from dayone.onboarding.case.flow import FLOW
+from dayone.onboarding.company import Company
+from dayone.onboarding.mail.sending import mail_job, send
+from dayone.onboarding.ports import World
+from dayone.onboarding.steps.account import ACTIVATION
+
+OVERDUE = "overdue"
+
+
+def missing(case: Case) -> str | None:
+    """What stands between the hire and a good first day."""
+    if case.cancelled_at:
+        return None
+    if case.account.is_gone:
+        return "The account is no longer in the directory"
+    if (activation := case.attempt(ACTIVATION)) and activation.count >= 3:
+        return "The account cannot be switched on or off"
+    return FLOW[case.current_step].missing
+
+
+def given_up_at(case: Case) -> datetime | None:
+    done = case.done(OVERDUE)
+    return done.at if done and case.is_done(OVERDUE, {"start_date": case.hire.start_date}) else None
+
+
+def at_risk_from(case: Case, company: Company) -> datetime | None:
+    """A blocker puts a hire at risk at once. Anything else that is unfinished does so at the warning.
+
+    Some time after the start date, only a new blocker does, or a task that erasure waits for.
+    """
+    found = [task.opened_at for task in case.open_tasks.values() if task.blocks]
+    if since := given_up_at(case):
+        found = [moment for moment in found if moment > since]
+    elif missing(case) or (case.open_tasks and not case.cancelled_at):
+        found.append(moments.warning(case, company))
+    if case.erase_requested:
+        found += [task.opened_at for task in case.holds_erasure]
+    return min(found, default=None)
+
+
+def reason(case: Case) -> str:
+    causes = [missing(case), *(task.cause for task in case.open_tasks.values())]
+    return ". ".join(dict.fromkeys(filter(None, causes)))
+
+
+def jobs(case: Case, world: World) -> Iterator[Job]:
+    """Once for each start date and thing missing. It does not wait for working hours."""
+    if not (what := missing(case)):
+        return
+    # A manager is told what is missing. Causes can be private, and are for People Ops.
+    warnings = [
+        ("escalate:ops", "People Ops", world.company.people_ops.email, reason(case), "retry"),
+        ("escalate:manager", "the manager", case.hire.manager_email, what, "skip"),
+    ]
+    for key, who, to, said, if_it_fails in warnings:
+        if to:
+            yield mail_job(
+                case,
+                key,
+                f"Warn {who} if the hire is not ready",
+                partial(send, case, world, "escalation", to=to, reason=said),
+                facts={"start_date": case.hire.start_date, "missing": what, "to": to},
+                due=moments.warning(case, world.company),
+                if_it_fails=if_it_fails,
+            )

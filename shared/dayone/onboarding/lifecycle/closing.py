@@ -1,0 +1,72 @@
+"""A person closes a task: what that takes, and what follows from it."""
+
+from dayone.durable import FAILED, Outcome, Task
+from dayone.errors import Invalid
+from dayone.onboarding.case import Case, tasks
+from dayone.onboarding.case.flow import OnboardingStep
+from dayone.onboarding.company import Company
+from dayone.onboarding.lifecycle import changes
+from dayone.onboarding.messages import TaskClosed
+from dayone.onboarding.ports import Account
+from dayone.onboarding.steps import account
+
+
+def _meant(case: Case, task_id: str) -> Task | None:
+    """An account made from an outdated request exists all the same. It is then brought up to date."""
+    request = case.open_task_of(tasks.CREATE_ACCOUNT)
+    return request if request and task_id.partition("/")[0] == request.key else case.open_tasks.get(task_id)
+
+
+def check(case: Case, closing: TaskClosed, company: Company) -> Task:
+    if (task := _meant(case, closing.task)) is None:
+        listed = ", ".join(f"{one.id} ({one.cause})" for one in case.open_tasks.values())
+        raise Invalid({"task": f"is not open. Open tasks: {listed or 'none'}"})
+    asks = tasks.rules(task).asks
+    if asks == "address" and not closing.corporate_email:
+        raise Invalid({"corporate_email": "is required: give the address of the account that was made"})
+    if asks in {"yes_or_no", "groups"} and closing.approved is None:
+        raise Invalid({"approved": "is required: this task asks for a yes or a no"})
+    if not set(closing.groups or ()) <= set(case.access.proposed if asks == "groups" else ()):
+        raise Invalid({"groups": "must be among those that this task proposes"})
+    if task.is_a(tasks.START_DATE) and closing.approved is False:
+        raise Invalid({"task": "confirms the start date. If that is wrong, change the date"})
+    if task.is_a(tasks.UNKNOWN_OFFICE) and case.place(company).is_unknown:
+        raise Invalid({"task": "closes by itself, once the hire's office is one in the company file"})
+    return task
+
+
+def apply(case: Case, closing: TaskClosed) -> Outcome:
+    if (task := _meant(case, closing.task)) is None:
+        return Outcome.DUPLICATE
+    asks, approved, reason, by = (
+        tasks.rules(task).asks,
+        bool(closing.approved),
+        closing.reason,
+        closing.sent_by,
+    )
+    if asks == "yes_or_no":
+        reason = f"{'Approved' if approved else 'Denied'}. {reason}"
+    elif asks == "groups":
+        picks = case.access
+        granted = [
+            one for one in picks.proposed if approved and (closing.groups is None or one in closing.groups)
+        ]
+        picks.optional_groups, picks.proposed = [*picks.optional_groups, *granted], {}
+        reason = f"Granted {', '.join(granted) or 'none'}. {reason}"
+    case.close_task(task, reason, by=by, answered=True)
+
+    if asks == "address":
+        case.account.by_hand = True
+        if closing.task == task.id:
+            case.account.settle()
+        account.record(case, Account("", closing.corporate_email or ""))
+        case.move(OnboardingStep.IT_PROVISIONED)
+    elif task.is_a(tasks.APPROVE):
+        case.access.verdicts[task.subject or ""] = approved
+    elif task.is_a(tasks.REUSE_ACCOUNT):
+        case.account.reuse = approved
+    elif task.is_a(tasks.REHIRE) and not approved:
+        changes.cancel(case, by=by, reason="The rehire is denied")
+    elif task.is_a(FAILED):
+        case.retry(by=by)
+    return Outcome.APPLIED

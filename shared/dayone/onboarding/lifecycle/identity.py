@@ -1,0 +1,117 @@
+"""Who is this? One person is one hire, under however many ids they are sent, and has their address alone."""
+
+import itertools
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from anyascii import anyascii
+
+from dayone.durable import Cases, Job, Names, Nobody, SameAs, Timer, digest
+from dayone.errors import Unreadable
+from dayone.onboarding.case import Case, tasks
+from dayone.onboarding.messages import HireChanged, HireCreated, generated_id
+
+_PERSON = "person"
+
+
+def _numbered(email: str) -> Iterator[str]:
+    """An address's cases are numbered, and no number is reassigned: a retry finds the same answer."""
+    return (f"{number} {email.casefold()}" for number in itertools.count())
+
+
+def same_name(one: str, other: str) -> bool:
+    """Case, accents, the order of the words and middle names do not tell two people apart."""
+    first, second = (re.findall(r"[a-z0-9]+", anyascii(name).lower()) or [name] for name in (one, other))
+    return set(first) == set(second) or (first[0], first[-1]) == (second[0], second[-1])
+
+
+def is_about(case: Case, created: HireCreated) -> bool:
+    """Whether a new hire's details, with this hire's address, name the same person."""
+    return digest(created.payload()) == case.first_details or same_name(case.hire.name, created.name)
+
+
+@dataclass
+class Background:
+    """What is on record about the address of a new hire."""
+
+    earlier: Case | None = None
+    was_erased: bool = False
+    shared_with: str | None = None
+
+
+def look_up(created: HireCreated, names: Names[Case]) -> Background | SameAs:
+    background = Background()
+    for number in _numbered(created.email):
+        if (found := names.claim(number, _PERSON)) == created.case_id:
+            break
+        if isinstance(found, Nobody):
+            background.was_erased = True
+            continue
+        name, known = _at(names.cases, found, created.email)
+        if name is None:  # The address was a mistake, since mended.
+            continue
+        if known and _is_over(known, created.start_date):
+            background.earlier = known
+        elif is_about(known, created) if known else same_name(name, created.name):
+            return SameAs(found)
+        else:
+            background.shared_with = found
+    return background
+
+
+def _is_over(known: Case, start_date: date) -> bool:
+    has_moved_on = (
+        known.has_started(known.now.date() - timedelta(days=1)) and known.hire.start_date < start_date
+    )
+    return has_moved_on or known.cancelled_at is not None
+
+
+def holder(cases: Cases[Case], email: str, *, besides: Case) -> str | None:
+    """Another hire who has this address, unless that one is cancelled or an earlier case of the same."""
+    for number in _numbered(email):
+        if (found := cases.owner(number, _PERSON)) is Nobody.YET:
+            break
+        if isinstance(found, str) and found not in {besides.hire_id, *besides.earlier_ids}:
+            name, known = _at(cases, found, email)
+            if name is not None and not (known and known.cancelled_at):
+                return found
+    return None
+
+
+def _at(cases: Cases[Case], hire_id: str, email: str) -> tuple[str | None, Case | None]:
+    """The name of this hire if they have the address or are about to, and their case, if readable."""
+    # In this order: a signal that is consumed between the two reads is then in the state.
+    coming = [one for one in cases.waiting(hire_id) if isinstance(one, HireCreated | HireChanged)]
+    try:
+        known = cases.state(hire_id)
+    except Unreadable:
+        return "", None
+    for details in [*([known.hire] if known else []), *coming]:
+        if (details.email or "").casefold() == email.casefold():
+            return known.hire.name if known else details.name or "", known
+    return None, None
+
+
+def with_a_free_address(case: Case, change: HireChanged, names: Names[Case]) -> HireChanged:
+    """The address is claimed before others are looked at, so two hires cannot both get it at once."""
+    email = change.email
+    if not email or email.casefold() == case.hire.email.casefold() or case.cancelled_at:
+        return change
+    next(number for number in _numbered(email) if names.claim(number, _PERSON) == case.hire_id)
+    if (other := holder(names.cases, email, besides=case)) is None:
+        return change
+    cause = f"The address was not changed to {email}, since another hire, {other}, has it"
+    case.open_task(
+        tasks.ADDRESS_TAKEN, cause, "Correct the address that is wrong. Then close this task.", about=email
+    )
+    return change.without("email")
+
+
+def jobs(case: Case) -> Iterator[Job]:
+    """The hire is also known by the id that their address and start date generate."""
+    if (alias := generated_id(case.hire.email, case.hire.start_date.isoformat())) != case.hire_id:
+        yield Timer(
+            "offer-id", label="Recognise the offer if it is sent again", facts={"id": alias}, alias=alias
+        )

@@ -1,0 +1,130 @@
+"""Mail from templates. Each is written once, as text; its HTML is that text, escaped and laid out."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, time
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from dayone.durable import EffectFailed
+from dayone.errors import Misconfigured
+from dayone.onboarding.company import Company, translate
+
+BUNDLED = Path(__file__).parents[1] / "templates"
+
+
+@dataclass(frozen=True)
+class Attachment:
+    """A text file. `subtype` is what follows `text/` in its type."""
+
+    name: str
+    subtype: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Mail:
+    message_id: str
+    sender_name: str
+    sender: str
+    reply_to: str
+    to: str
+    subject: str
+    text: str
+    html: str
+    attachment: Attachment | None = None
+
+
+class Letters:
+    def __init__(self, company: Company) -> None:
+        self._company = company
+        self._templates = jinja2.Environment(
+            loader=jinja2.FileSystemLoader([folder for folder in (company.templates, BUNDLED) if folder]),
+            autoescape=jinja2.select_autoescape(["html"]),
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )
+
+    def words(self, language: str) -> Any:
+        """The portal's wording, as attributes."""
+        return self._templates.select_template([f"{language}/portal.txt", "en/portal.txt"]).module
+
+    def check(self) -> None:
+        """Compile every template, so that a syntax error shows before any hire meets it."""
+        for name in self._templates.list_templates(extensions=["txt", "html"]):
+            try:
+                self._templates.get_template(name)
+            except jinja2.TemplateSyntaxError as error:
+                raise Misconfigured(f"The template {name}, line {error.lineno}: {error.message}") from None
+
+    def render(self, name: str, language: str, **values: object) -> tuple[str, str]:
+        """The text of a template and the language that it is in: English, if there is no translation."""
+        try:
+            template = self._templates.select_template([f"{language}/{name}.txt", f"en/{name}.txt"])
+            language = (template.name or "").partition("/")[0]
+            text = template.render(
+                company=self._company,
+                day=partial(format_day, language=language),
+                clock=partial(format_time, language=language),
+                translate=partial(translate, language=language),
+                **values,
+            )
+        except jinja2.TemplateError as error:
+            cause = f"The template {name}.txt has a mistake: {error}"
+            raise EffectFailed(cause, permanent=True, mendable=True) from None
+        return re.sub(r"\n{3,}", "\n\n", text).strip(), language
+
+    def write(
+        self,
+        name: str,
+        *,
+        key: str,
+        to: str,
+        language: str = "en",
+        links: Sequence[str] = (),
+        attachment: Attachment | None = None,
+        **values: object,
+    ) -> Mail:
+        """A template's first line is the subject. Only the addresses in `links` become links in the HTML.
+
+        The Message-ID is `key`, so a mail that is sent again is recognisably the same mail.
+        """
+        whole, language = self.render(name, language, **values)
+        subject, _, text = whole.partition("\n")
+        text = text.strip() + "\n"
+        html = self._templates.get_template("mail.html").render(
+            company=self._company,
+            language=language,
+            subject=subject,
+            paragraphs=[paragraph.splitlines() for paragraph in text.split("\n\n")],
+            links=links,
+        )
+        return Mail(
+            message_id=f"<{key}@{self._company.domain}>",
+            sender_name=self._company.name,
+            sender=self._company.sender,
+            reply_to=self._company.people_ops.email,
+            to=to,
+            subject=subject,
+            text=text,
+            html=html,
+            attachment=attachment,
+        )
+
+
+def format_day(day: date, language: str = "en") -> str:
+    from babel.dates import format_date
+
+    return format_date(day, "full", locale=language)
+
+
+def format_time(moment: time, language: str = "en") -> str:
+    from babel import dates
+
+    return dates.format_time(moment, "short", locale=language)

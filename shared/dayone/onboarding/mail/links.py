@@ -1,0 +1,65 @@
+"""What is made from the secret key for a hire: their signed links, and a first password."""
+
+import base64
+import hashlib
+import hmac
+from dataclasses import dataclass
+from datetime import timedelta
+
+from itsdangerous import BadData, URLSafeSerializer
+
+from dayone.durable import Clock
+from dayone.errors import NotFound
+from dayone.onboarding.case import Case
+from dayone.settings import Settings
+
+LIFETIME = timedelta(days=30)
+
+
+@dataclass(frozen=True)
+class Pass:
+    """What an authentic link says."""
+
+    hire_id: str
+    epoch: int
+    has_expired: bool
+
+    def opens(self, case: Case) -> bool:
+        """A corrected address and a cancellation each void every earlier link."""
+        return self.epoch == case.welcome.link_epoch and not case.cancelled_at
+
+
+class Links:
+    def __init__(self, settings: Settings, clock: Clock) -> None:
+        self._signer = URLSafeSerializer(
+            settings.signing_keys(), salt="portal", signer_kwargs={"digest_method": hashlib.sha256}
+        )
+        self._portal = settings.require("portal_url").rstrip("/")
+        self._console = settings.require("console_url").rstrip("/")
+        self._key = settings.signing_keys()[-1].encode()
+        self._clock = clock
+
+    def first_password(self, case: Case) -> str:
+        """Derived and never stored, so that a retry sets and mails the very same one."""
+        letters = base64.b32encode(
+            hmac.digest(
+                self._key,
+                f"password {case.hire_id} {case.first_details} {case.welcome.link_epoch}".encode(),
+                "sha256",
+            )
+        ).decode()
+        return f"{letters[:6].lower()}-{letters[6:12]}-{letters[12:18].lower()}-7"
+
+    def console(self, hire_id: str | None = None) -> str:
+        return f"{self._console}/hires/{hire_id}" if hire_id else f"{self._console}/"
+
+    def portal(self, case: Case) -> str:
+        expires = int((self._clock() + LIFETIME).timestamp())
+        return f"{self._portal}/{self._signer.dumps([case.hire_id, case.welcome.link_epoch, expires])}"
+
+    def read(self, token: str) -> Pass:
+        try:
+            hire_id, epoch, expires = self._signer.loads(token)
+        except BadData:
+            raise NotFound("This link does not work") from None
+        return Pass(hire_id, epoch, self._clock().timestamp() > expires)

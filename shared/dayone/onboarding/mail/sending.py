@@ -1,0 +1,40 @@
+"""Sending a mail about a hire, and the job of doing so."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any, TypedDict
+
+from dayone.durable import Call
+from dayone.onboarding.case import Case
+from dayone.onboarding.ports import World
+
+
+class Sent(TypedDict):
+    to: str
+    subject: str
+    message_id: str
+
+
+async def send(case: Case, world: World, template: str, key: str, *, to: str, **values: Any) -> Sent:
+    """`key` is the job's idempotency key, and becomes the Message-ID."""
+    console = world.links.console(case.hire_id)
+    values = {"console": console, "links": [console], **values}
+    mail = world.letters.write(template, key=key, to=to, hire=case.hire, hire_id=case.hire_id, **values)
+    await world.mailer.send(mail)
+    return Sent(to=mail.to, subject=mail.subject, message_id=mail.message_id)
+
+
+async def send_to_hire(case: Case, world: World, template: str, key: str, **values: Any) -> Sent:
+    """In the hire's language, with a fresh link to their pages."""
+    place, link = case.place(world.company), world.links.portal(case)
+    links = [link, *(document.url for document in world.company.documents if document.url)]
+    values |= {"language": place.language, "place": place, "link": link, "links": links}
+    return await send(case, world, template, key, to=case.hire.email, **values)
+
+
+def mail_job(
+    case: Case, key: str, label: str, run: Callable[[str], Awaitable[Sent]], **options: Any
+) -> Call[Sent]:
+    def record(sent: Sent) -> None:
+        case.note(f"Mail sent: {sent['subject']}", mail=sent)
+
+    return Call(key, run, record, label=label, **options)

@@ -1,0 +1,170 @@
+"""Making the hire's account. `upkeep` has what happens to it afterwards."""
+
+from collections.abc import Iterator
+from typing import Self, TypedDict
+
+from pydantic import ValidationInfo, field_validator, model_validator
+
+from dayone.durable import EffectFailed, Facts, Input, Job
+from dayone.onboarding.case import Case, tasks
+from dayone.onboarding.case.flow import OnboardingStep
+from dayone.onboarding.fields import Prose
+from dayone.onboarding.hire import KeptRole
+from dayone.onboarding.ports import Account, Directory, Profile, World, external_id
+from dayone.onboarding.steps import logins, turns
+
+PROVISION = "provision_software_accounts"
+ACTIVATION = "activation"
+PASSWORD = "password"  # noqa: S105 - a job's key
+
+
+class _Picks(Input):
+    """Checked against the hire's role, which is the validation context."""
+
+    optional_groups: list[str] = []
+    reasons: list[Prose] | None = None
+    laptop: str
+
+    @field_validator("optional_groups", "laptop")
+    @classmethod
+    def _role_allows(cls, value: list[str] | str, info: ValidationInfo) -> list[str] | str:
+        role: KeptRole = info.context  # type: ignore[assignment]
+        if not (value in role.laptops if isinstance(value, str) else set(value) <= set(role.optional_groups)):
+            raise ValueError("is not allowed for the role")
+        return value
+
+    @model_validator(mode="after")
+    def _reasons_match(self) -> Self:
+        if self.reasons and len(self.reasons) != len(self.optional_groups):
+            raise ValueError("must have one reason for each group")
+        return self
+
+
+class Provided(TypedDict, total=False):
+    """The account that was `made`, a rehire's `old` login, or neither if there is no directory."""
+
+    made: tuple[str, str, bool]
+    old: str
+
+
+def profile(case: Case) -> Profile:
+    hire = case.hire
+    given_name, _, family_name = hire.name.rpartition(" ")
+    return Profile(
+        external_id(case.hire_id), hire.name, given_name or None, family_name, hire.role, hire.department
+    )
+
+
+def switched(case: Case, *, active: bool) -> Facts:
+    """A cancellation is a fact of its own: IT may have enabled the account without Dayone."""
+    told_date = case.hire.start_date if case.account.by_hand and active else None
+    return {"active": active, "told_date": told_date, "cancelled_at": case.cancelled_at}
+
+
+async def find(case: Case, directory: Directory) -> Account | None:
+    known = Account(case.account.id, case.hire.corporate_email or "") if case.account.id else None
+    return await directory.find(external_id(case.hire_id), known)
+
+
+async def _earlier(case: Case, directory: Directory) -> Account | None:
+    known = Account(case.account.id, case.account.earlier_login or "") if case.account.id else None
+    for hire_id in reversed(case.earlier_ids):
+        if account := await directory.find(external_id(hire_id), known):
+            return account
+    return None
+
+
+async def regroup(directory: Directory, account: Account, changes: dict[str, bool]) -> None:
+    for group, joins in sorted(changes.items(), key=lambda change: change[1]):
+        await (directory.join if joins else directory.leave)(account, group)
+
+
+async def create(case: Case, world: World, directory: Directory) -> Account:
+    """Make the account, disabled and in its groups. It is safe to repeat from any point."""
+    wanted, told = profile(case), case.hire.corporate_email
+    if case.account.reuse and (old := await _earlier(case, directory)):
+        await directory.set_active(old, False)
+        await directory.update(old, wanted)
+    for login in [*filter(None, [told]), *logins.candidates(case.hire.name, world.company.domain)]:
+        # Looked up before every login: a clash may be our own earlier call, whose reply was lost.
+        if account := await find(case, directory):
+            if not account.is_active:
+                await directory.update(account, wanted)
+            break
+        if account := await directory.create(login, wanted):
+            break
+    else:
+        raise EffectFailed("Every login for this name is taken", permanent=True)
+    if not account.is_active:
+        await regroup(directory, account, case.account.regroup | dict.fromkeys(case.account.groups, True))
+    return account
+
+
+def record(case: Case, made: Account) -> None:
+    """The account now exists. One that is found open, as after a restore, is IT's already."""
+    account, is_open = case.account, made.is_active
+    case.hire.corporate_email, account.id = made.login, made.id or account.id
+    account.is_gone, account.belongs_to_it, account.has_password = False, is_open, is_open
+    account.open_for = case.hire.start_date if is_open else None
+    case.mark_done(ACTIVATION, switched(case, active=is_open))
+
+
+async def provide(case: Case, world: World) -> Provided:
+    if world.directory is None:
+        return {}
+    if case.account.reuse is None and (old := await _earlier(case, world.directory)):
+        return {"old": old.login}
+    made = await create(case, world, world.directory)
+    return {"made": (made.id, made.login, made.is_active)}
+
+
+def jobs(case: Case, world: World) -> Iterator[Job]:
+    waits_for_it = case.open_task_of(tasks.CREATE_ACCOUNT) or case.open_task_of(tasks.REUSE_ACCOUNT)
+    if case.current_step is OnboardingStep.DOCUMENTS_SIGNED and not waits_for_it:
+        role = case.role(world.company)
+        yield turns.agent_step(
+            case,
+            world,
+            "Make the account",
+            {"optional_groups": role.optional_groups, "laptops": role.laptops},
+            facts={"number": case.times_done(PROVISION)},
+            check=lambda args: _Picks.model_validate(args, context=role).model_dump(exclude_none=True),
+            fallback={"optional_groups": [], "laptop": role.laptops[0]},
+            record=lambda result: _provided(case, world, result),
+            owner=tasks.IT,
+        )
+
+
+def _provided(case: Case, world: World, result: Provided) -> None:
+    decision, access, credit = case.decision(PROVISION), case.access, turns.credit(case, PROVISION)
+    picks = _Picks.model_construct(**(decision and decision.args) or {})
+    proposed = zip(
+        picks.optional_groups,
+        picks.reasons or ["No reason was given."] * len(picks.optional_groups),
+        strict=True,
+    )
+    access.proposed = {group: reason for group, reason in proposed if group not in access.optional_groups}
+    access.laptop, groups = picks.laptop, ", ".join(case.account.groups) or "none"
+    if "made" in result:
+        record(case, made := Account(*result["made"]))
+        case.account.settle()
+        case.move(OnboardingStep.IT_PROVISIONED)
+        how = "found, and left as it is" if made.is_active else f"made, disabled. Groups: {groups}"
+        case.note(f"Account {made.login} {how}", **credit)
+    elif "old" in result:
+        remedy = "Approve to reuse it, with any groups that it was given by hand. Deny to make a new one."
+        case.open_task(
+            tasks.REUSE_ACCOUNT, f"This person was hired before, and has the account {result['old']}", remedy
+        )
+    else:
+        case.note(f"Access chosen. Groups: {groups}", **credit)
+        if not case.task(tasks.CREATE_ACCOUNT):
+            case.account.settle()  # What changes from now on is owed to whoever acts on this first request.
+        login = next(logins.candidates(case.hire.name, world.company.domain))
+        cause = "The account must be made by hand" + (
+            ", or the rehire's old one reused" if case.earlier_ids else ""
+        )
+        remedy = (
+            f"Make a disabled account, such as {login}, with these groups: {groups}. Then close this task."
+        )
+        case.open_task(tasks.CREATE_ACCOUNT, cause, remedy)

@@ -1,0 +1,56 @@
+"""What IT is asked about the laptop: to send it, to lend one, and to get it back."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from dayone.durable import Job, Json, Timer
+from dayone.onboarding.case import Case, moments, tasks
+from dayone.onboarding.case.flow import OnboardingStep
+from dayone.onboarding.mail.sending import mail_job, send
+from dayone.onboarding.ports import World
+from dayone.onboarding.steps import access
+
+_REQUEST = "laptop-request"
+
+
+def request(case: Case, world: World) -> Iterator[Job]:
+    """IT is asked once, and told of changes until the laptop has arrived or the hire has started."""
+    hire, company, is_update = case.hire, world.company, case.done(_REQUEST) is not None
+    laptop, place, arrived = access.laptop(case, company), case.place(company), case.parcel.delivered_at
+    is_settled = arrived or hire.start_date < case.today(company)
+    if (
+        hire.corporate_email
+        and not place.is_unknown
+        and (not is_settled if is_update else hire.hardware != "none")
+    ):
+        facts = {
+            "laptop": laptop,
+            "hardware": hire.hardware,
+            "start_date": hire.start_date,
+            "email": hire.email,
+        }
+        values: Json = {"laptop": laptop, "place": place, "is_update": is_update, "arrived": arrived}
+        run = partial(send, case, world, "laptop_request", to=company.it.email, **values)
+        office = {"office": place.office and place.office.name}
+        yield mail_job(case, _REQUEST, "Ask IT for the laptop", run, facts=facts | office, owner=tasks.IT)
+
+
+def loan(case: Case, world: World) -> Iterator[Job]:
+    if case.current_step is OnboardingStep.IT_PROVISIONED:
+        remedy = "Have a loan laptop ready for the first day. The delivery closes this task."
+        yield Timer(
+            "late-laptop",
+            partial(case.open_task, tasks.LATE_LAPTOP, "The laptop has not arrived", remedy),
+            label="Ask IT for a loan laptop, if this one is late",
+            facts={"start_date": case.hire.start_date},
+            due=moments.last_morning(case, case.place(world.company).hours),
+        )
+
+
+def may_have_left(case: Case) -> bool:
+    return bool(case.done(_REQUEST) or case.attempt(_REQUEST) or case.parcel.id or case.parcel.delivered_at)
+
+
+def ask_back(case: Case) -> None:
+    remedy = "Stop the shipment, or arrange the laptop's return. Then close this task."
+    case.open_task(tasks.RETURN_LAPTOP, "The hire is cancelled, and the laptop must come back", remedy)

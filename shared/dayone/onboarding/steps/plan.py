@@ -1,0 +1,71 @@
+"""The plan for day one: sent once by the coordinator, and again by code if its facts change."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from functools import partial
+
+from dayone.durable import Facts, Job
+from dayone.onboarding.case import Case, moments, tasks
+from dayone.onboarding.case.flow import OnboardingStep
+from dayone.onboarding.company import Company, translate
+from dayone.onboarding.mail.sending import Sent, mail_job, send_to_hire
+from dayone.onboarding.ports import World
+from dayone.onboarding.steps import agenda, turns
+
+PLAN = "send_day_one_schedule"
+
+
+async def send(case: Case, world: World, key: str, note: str | None = None) -> Sent:
+    is_late = case.current_step is OnboardingStep.IT_PROVISIONED and case.now >= _last_call(
+        case, world.company
+    )
+    return await send_to_hire(
+        case,
+        world,
+        "day_one",
+        key,
+        note=note or turns.standard_note(case, world, PLAN),
+        attachment=agenda.calendar_file(case, world, case.times_done(PLAN)),
+        slots=agenda.slots(case, world.company),
+        is_update=case.done(PLAN) is not None,
+        laptop_is_late=is_late,
+    )
+
+
+def _last_call(case: Case, company: Company) -> datetime:
+    return moments.last_morning(case, case.place(company).hours)
+
+
+def _facts(case: Case, company: Company) -> Facts:
+    place = case.place(company)
+    return case.hire.model_dump(
+        include={"email", "start_date", "manager_name", "hardware", "corporate_email"}
+    ) | {
+        "zone": place.zone.key,
+        "address": place.office and place.office.address,
+        "agenda": sorted((one.at, one.minutes, translate(one.title, "en")) for one in company.agenda),
+    }
+
+
+def settle(case: Case) -> None:
+    if case.done(PLAN) and case.current_step is OnboardingStep.HARDWARE_DELIVERED:
+        case.move(OnboardingStep.COMPLETED)
+        case.note("The plan went out earlier, so the onboarding is complete")
+    if case.done(PLAN) and not case.is_on_hold:
+        case.close_task(tasks.NOT_STARTED, "The plan has gone out")
+
+
+def jobs(case: Case, world: World) -> Iterator[Job]:
+    company, step = world.company, case.current_step
+    if not step.reached(OnboardingStep.IT_PROVISIONED) or case.place(company).is_unknown:
+        return
+    facts, run = _facts(case, company), partial(send, case, world)
+    if case.done(PLAN):
+        is_over = case.account.open_for == case.hire.start_date and case.now >= agenda.end(case, company)
+        if case.hire.start_date >= case.today(company) and not is_over:
+            yield mail_job(case, PLAN, "Send the updated plan", run, facts=facts)
+    elif step is OnboardingStep.HARDWARE_DELIVERED:
+        yield turns.mail_step(case, world, "Send the day-one plan", facts, said="Day-one plan sent")
+    else:
+        due = _last_call(case, company)
+        yield mail_job(case, PLAN, "Send the plan, if the laptop is late", run, facts=facts, due=due)

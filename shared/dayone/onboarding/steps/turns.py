@@ -1,0 +1,59 @@
+"""What the steps that an agent takes have in common."""
+
+from typing import Any
+
+from dayone.durable import AgentStep, Facts, Input, Json
+from dayone.onboarding.case import Case
+from dayone.onboarding.case.flow import FLOW
+from dayone.onboarding.fields import Prose
+from dayone.onboarding.mail.sending import Sent
+from dayone.onboarding.ports import World
+
+
+class _Words(Input):
+    note: Prose
+
+
+def agent_step(case: Case, world: World, label: str, shown: Facts, **options: Any) -> AgentStep:
+    """The turn that ends the current step. No address, link or secret may be among what is `shown`."""
+    tool = FLOW[case.current_step].tool or ""
+    known = {"role": case.hire.role, "department": case.hire.department, **shown}
+    shown = {key: value for key, value in known.items() if value is not None}
+    return AgentStep(
+        tool, world.coordinator, tool, label=label, shown=shown, tries=world.model_tries, **options
+    )
+
+
+def mail_step(case: Case, world: World, label: str, facts: Facts, *, said: str) -> AgentStep:
+    """A step that sends a mail with the model's note."""
+    place, tool, following = (
+        case.place(world.company),
+        FLOW[case.current_step].tool or "",
+        case.current_step.following,
+    )
+    shown = {
+        "name": case.hire.greeting_name,
+        "manager": case.hire.manager_name,
+        "office": place.office and place.office.name,
+        "language": place.language,
+    }
+
+    def record(sent: Sent) -> None:
+        case.move(following)
+        case.note(said, mail=sent, **credit(case, tool))
+
+    def fallback() -> Json:
+        return {"note": standard_note(case, world, tool)}
+
+    options = {"check": lambda args: _Words.model_validate(args).model_dump(), "fallback": fallback}
+    return agent_step(case, world, label, shown, facts=facts, record=record, **options)
+
+
+def standard_note(case: Case, world: World, tool: str) -> str:
+    return world.letters.render(tool, case.place(world.company).language)[0]
+
+
+def credit(case: Case, tool: str) -> dict[str, Any]:
+    """Who decided, for the timeline."""
+    made = case.decision(tool)
+    return {"by": made.agent, "model": made.model, "tokens": made.tokens} if made else {}

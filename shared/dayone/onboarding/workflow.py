@@ -1,0 +1,168 @@
+"""The one place that assembles the rules: what each message means, and what is left to do."""
+
+from collections.abc import Callable, Iterator
+from datetime import datetime, timedelta
+from functools import partial
+
+from dayone.durable import BaseMessage, Cases, Forget, Job, Json, Listing, Names, Outcome, SameAs, Workflow
+from dayone.errors import Unreadable
+from dayone.onboarding import upgrades
+from dayone.onboarding.case import Case, tasks
+from dayone.onboarding.company import Company
+from dayone.onboarding.fields import searchable
+from dayone.onboarding.followup import announcements, daily, held, notices, reminders, risks
+from dayone.onboarding.lifecycle import changes, closing, doubts, erasure, identity, opening
+from dayone.onboarding.messages import (
+    STORED,
+    ByLink,
+    Erase,
+    HireChanged,
+    HireCreated,
+    ParcelNews,
+    RenewLink,
+    Resend,
+    Retry,
+    SignatureNews,
+    TaskClosed,
+)
+from dayone.onboarding.ports import World
+from dayone.onboarding.steps import (
+    account,
+    envelopes,
+    laptop,
+    parcel,
+    plan,
+    signature,
+    upkeep,
+    waits,
+    welcome,
+)
+
+
+class Onboarding(Workflow[Case]):
+    name, noun, operator = "dayone", "hire", tasks.PEOPLE_OPS
+    state, messages = Case, STORED
+    takes_repeats = True
+
+    def __init__(self, company: Company, world: Callable[[], World]) -> None:
+        """Reading hires needs no `world`, and so none of its settings."""
+        self.company, self._world = company, world
+        self.edition = company.fingerprint
+        self.upgrades = [partial(upgrade, company=company) for upgrade in upgrades.ALL]
+        self.hold_for = timedelta(days=company.retention.unmatched_days)
+
+    def open(self, message: HireCreated, names: Names[Case]) -> Case | SameAs:
+        found = identity.look_up(message, names)
+        return (
+            found
+            if isinstance(found, SameAs)
+            else opening.open_case(message, found, self.company, names.cases.now)
+        )
+
+    def screen(self, case: Case, message: BaseMessage, names: Names[Case]) -> BaseMessage:
+        if isinstance(message, HireChanged):
+            return identity.with_a_free_address(case, message, names)
+        return message
+
+    def apply(self, case: Case, message: BaseMessage) -> Outcome | None:
+        match message:
+            case Retry():
+                return changes.retry(case, by=message.sent_by)
+            case TaskClosed():
+                return closing.apply(case, message)
+            case Erase():
+                erasure.request(case, self.company, by=message.sent_by)
+                return Outcome.APPLIED
+            case _ if case.cancelled_at:
+                return changes.after_cancelling(case, message)
+            case ByLink(link_epoch=int(epoch)) if epoch != case.welcome.link_epoch:
+                case.note(f"Ignored {message.kind}: it came through a link to the earlier address")
+                return Outcome.IGNORED
+        return self._apply_to_a_standing_hire(case, message)
+
+    def _apply_to_a_standing_hire(self, case: Case, message: BaseMessage) -> Outcome | None:
+        match message:
+            case HireCreated():
+                return opening.sent_again(case, message)
+            case HireChanged():
+                return changes.change(case, self.company, message)
+            case SignatureNews():
+                return signature.apply(case, self._world(), message)
+            case ParcelNews():
+                return parcel.apply(case, message)
+            case RenewLink():
+                return welcome.renew_link(case)
+            case Resend():
+                return welcome.resend(case, by=message.sent_by)
+        raise TypeError(f"No rule takes {message.kind}")
+
+    def settle(self, case: Case) -> None:
+        world = self._world()
+        if not case.cancelled_at:
+            upkeep.settle(case, world)
+            doubts.settle(case, self.company)
+            parcel.settle(case)
+            waits.settle(case)
+            plan.settle(case)
+            envelopes.settle(case, world)
+        announcements.settle(case, world)
+
+    def jobs(self, case: Case) -> Iterator[Job]:
+        world = self._world()
+        if case.erase_requested:
+            yield from _before_erasure(case, world)
+            return
+        yield from identity.jobs(case)
+        yield from upkeep.jobs(case, world)
+        yield from envelopes.jobs(case, world)
+        if not case.cancelled_at:
+            yield from parcel.jobs(case, world)
+        if not case.cancelled_at and not case.is_on_hold:
+            for step in (account.jobs, laptop.request, welcome.jobs, laptop.loan, plan.jobs, risks.jobs):
+                yield from step(case, world)
+        for followup in (signature.jobs, notices.jobs, announcements.jobs):
+            yield from followup(case, world)
+        yield from erasure.retention(case, self.company)
+        yield from reminders.of_tasks(case, world)
+        if not case.cancelled_at:
+            yield from reminders.of_the_wait(case, world)
+
+    def listing(self, case: Case) -> Listing:
+        hire = case.hire
+        known = searchable(" ".join(filter(None, [case.hire_id, hire.name, hire.preferred_name, hire.role])))
+        return Listing(
+            status=case.status,
+            sort_key=hire.start_date.isoformat(),
+            flagged_at=risks.at_risk_from(case, self.company),
+            stage_since=case.step_since,
+            viewer=hire.manager_key,
+            search=f"{known} {searchable(hire.email)}",
+            viewer_search=known,
+        )
+
+    def remedy(self, case: Case) -> str:
+        return f"Mend the cause, then retry: in the console, or with `dayone retry {case.hire_id}`."
+
+    def load(self, case_id: str, stored: Json, now: datetime) -> Case:
+        case = super().load(case_id, stored, now)
+        try:
+            case.place(self.company)
+        except (LookupError, ValueError) as error:
+            raise Unreadable(f"Where the hire {case_id} works cannot be read") from error
+        return case
+
+    async def report_held(self, messages: list[BaseMessage], key: str, cases: Cases[Case]) -> None:
+        await held.report(messages, key, cases, self._world())
+
+    async def routine(self, cases: Cases[Case], now: datetime) -> datetime:
+        return await daily.send(cases, self._world(), now)
+
+
+def _before_erasure(case: Case, world: World) -> list[Job]:
+    """Erasure waits for the account, the envelope, the signed copy and the tasks that must not be lost."""
+    owed = [job for job in upkeep.jobs(case, world) if job.key != upkeep.CHECK]
+    owed += [*envelopes.jobs(case, world), *signature.jobs(case, world), *erasure.last_word(case, world)]
+    if case.holds_erasure or not all(case.is_done(job.key, job.facts) for job in owed):
+        return [*owed, *notices.jobs(case, world), *reminders.of_tasks(case, world)]
+    # Followers get one try at the last news: a job that is backing off does not hold up the next.
+    return [*announcements.jobs(case, world), Forget("erase", label="Erase the hire's data")]
