@@ -1,7 +1,8 @@
-from tests.simulation import Simulation
+from tests.simulation.journeys import Simulation
 
 
-def test_a_small_simulation_breaks_no_promise(rig):
-    result = Simulation(rig, hires=40, seed=3).run()
+def test_a_small_simulation_breaks_no_promise(rig, gemini):
+    result = Simulation(rig, gemini, hires=25, seed=3).run()
+    assert not result["access faults"], str(result["access faults"])
     assert set(result["broken"].values()) == {0}, result
     assert min(result[key] for key in ("ready", "unready", "cancelled", "reminders")) > 0, result

@@ -1,20 +1,30 @@
-"""Random signals, repeats, clock jumps and faults, checked against a model of three facts."""
+"""Random histories: of signals and faults against a model of three facts, and of people's acts against the
+oracle of access."""
 
 import itertools
 import shutil
+from datetime import date
 
+import pytest
 import sqlalchemy as sa
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
-from dayone.errors import NotFound
-from dayone.onboarding.flow import OnboardingStep
-from dayone.onboarding.messages import Retry
-from tests.support.marks import on_both_databases
-from tests.support.rig import JOURNEY, Rig, body_of
+from tests.support.access_machine import Access
+from tests.support.marks import on_both_databases, on_sqlite
+from tests.support.people import People, propose_every_group
+from tests.support.rig import HIRE, IT, JOURNEY, Rig, body_of
 
-STEPS = [None, *OnboardingStep]
+STEPS = [
+    None,
+    "START",
+    "WELCOME_SENT",
+    "DOCUMENTS_SIGNED",
+    "IT_PROVISIONED",
+    "HARDWARE_DELIVERED",
+    "COMPLETED",
+]
 HIRES = ["ada", "bob"]
 
 
@@ -27,9 +37,11 @@ def expected_step(facts):
 class Onboarding(RuleBasedStateMachine):
     def __init__(self, rig):
         super().__init__()
-        self.rig = rig
+        self.rig, self.oracle = rig, People(rig).oracle
         self.facts = {hire: set() for hire in HIRES}
         self.highest = dict.fromkeys(HIRES, 0)
+        for hire in HIRES:
+            self.oracle.hired(hire, "US", date.fromisoformat(HIRE["start_date"]))
         self.commits_left = None
         self.may_repeat_mail = False
         sa.event.listen(rig.app.database().engine, "commit", self._commit)
@@ -42,10 +54,8 @@ class Onboarding(RuleBasedStateMachine):
                 raise ConnectionResetError
 
     def _step(self, hire):
-        try:
-            return self.rig.app.views().case(hire).current_step
-        except NotFound:
-            return None
+        response = self.rig.get(f"/api/hires/{hire}")
+        return None if response.status_code == 404 else response.json["current_step"]
 
     @rule(
         hire=st.sampled_from(HIRES),
@@ -62,6 +72,7 @@ class Onboarding(RuleBasedStateMachine):
         assert response.status_code == 200 or (response.status_code, failing_commit) == (503, 0)
         if response.status_code == 200:
             self.facts[hire].add(webhook)
+            self.oracle.hires[hire].is_signed |= webhook == "document_signed"
 
     @rule(seconds=st.sampled_from([-30, 1, 45, 4000, 90_000]))
     def nudge(self, seconds):
@@ -85,6 +96,11 @@ class Onboarding(RuleBasedStateMachine):
             assert int(reached >= STEPS.index("IT_PROVISIONED")) <= len(accounts) <= 1
             assert reached < STEPS.index("WELCOME_SENT") or self._mails(hire, "Welcome")
 
+    @invariant()
+    def nobody_has_access_that_was_not_granted(self):
+        self.oracle.look()
+        assert not self.oracle.found()
+
     def _mails(self, hire, subject):
         return [
             m["Message-ID"] for m in self.rig.mails(f"{hire}@example.com") if m["Subject"].startswith(subject)
@@ -97,7 +113,7 @@ class Onboarding(RuleBasedStateMachine):
                 self.rig.nudge(days=1)
                 for hire in filter(self._step, HIRES):
                     if self.rig.hire(hire)["blocker"]:
-                        self.rig.app.commands().submit(Retry(hire_id=hire), sender="test")
+                        self.rig.visitor(IT).post(f"/hires/{hire}/retry")
             for hire in HIRES:
                 step = expected_step(self.facts[hire])
                 assert self._step(hire) == step
@@ -110,11 +126,30 @@ class Onboarding(RuleBasedStateMachine):
 
 
 @on_both_databases
-def test_any_history_ends_where_the_model_says(request, database_url, migrated_sqlite, tmp_path_factory):
+def test_any_history_ends_where_the_model_says(new_rig):
+    run_state_machine_as_test(
+        lambda: Onboarding(new_rig()), settings=settings(max_examples=15, stateful_step_count=25)
+    )
+
+
+@on_sqlite
+def test_no_history_of_edits_and_slips_gives_access_that_was_not_granted(new_rig, gemini):
+    gemini.reply = propose_every_group
+
     def machine():
+        rig = new_rig()
+        rig.configure(DAYONE_MODEL=gemini.environ["DAYONE_MODEL"])
+        return Access(rig)
+
+    run_state_machine_as_test(machine, settings=settings(max_examples=6, stateful_step_count=40))
+
+
+@pytest.fixture
+def new_rig(request, database_url, migrated_sqlite, tmp_path_factory):
+    def make():
         folder = tmp_path_factory.mktemp("machine")
         if database_url.startswith("sqlite"):
-            return Onboarding(Rig(folder, f"sqlite:///{shutil.copy(migrated_sqlite, folder)}"))
-        return Onboarding(Rig(folder, request.getfixturevalue("postgres").new_database()))
+            return Rig(folder, f"sqlite:///{shutil.copy(migrated_sqlite, folder)}")
+        return Rig(folder, request.getfixturevalue("postgres").new_database())
 
-    run_state_machine_as_test(machine, settings=settings(max_examples=15, stateful_step_count=25))
+    return make
