@@ -8,14 +8,14 @@ import sys
 
 import yaml
 
-from dayone.settings import Settings, variable
+from dayone.settings import Settings
 from dayone.wiring import App
 from tests.support.rig import ROOT
 
 BUILD_TEXT = (ROOT / "cloudbuild.yaml").read_text()
 BUILD = yaml.safe_load(BUILD_TEXT)
 TERRAFORM = "\n".join(path.read_text() for path in ROOT.glob("terraform/**/*.tf"))
-READ = {variable(field) for field in Settings.model_fields}
+READ = {Settings.variable(field) for field in Settings.model_fields}
 
 
 def names_in(text):

@@ -75,7 +75,7 @@ def test_the_journey_runs_through_the_connector_under_a_role_without_ddl(
 def test_the_nudge_takes_only_the_schedulers_token_for_its_own_audience(rig, monkeypatch):
     google, forger = (trustme.CA(key_type=trustme.KeyType.RSA) for _ in range(2))
     certificates = Server(Response(json.dumps({"k": google.cert_pem.bytes().decode()})))
-    monkeypatch.setattr("dayone.web.auth.GOOGLE_CERTIFICATES", certificates.url)
+    monkeypatch.setattr("dayone.durable.functions.auth.GOOGLE_CERTIFICATES", certificates.url)
     rig.configure(DAYONE_NUDGE_CALLER=SCHEDULER, DAYONE_NUDGE_AUDIENCE=AUDIENCE)
     now = int(time.time())
 

@@ -16,8 +16,8 @@ from tests.support.stored import STORED, Release, restore
 pytestmark = on_both_databases
 
 # The hires whose account the release had yet to make or switch.
-OWED_A_CALL = {"at-documents_signed", "decided", "erasing", "failed-account", "failed-opening"}
-# What the release would have kept quiet about, and the blocked work that it would never have tried again.
+OWED_A_CALL = {"at-documents_signed", "decided", "erasing"}
+# What the release would have kept quiet about.
 NEW_MAIL = {
     (PEOPLE_OPS, "Held: a cancellation for the unknown hire held-cancellation"),
     (PEOPLE_OPS, "Held: document_signed (signed) for the unknown hire held"),
@@ -25,10 +25,7 @@ NEW_MAIL = {
     *((IT, f"{what}: onboarding of Kim Decided") for what in ("To do", "Reminder")),
     (IT, "Reminder: onboarding of Kim Erasing"),
     *((PEOPLE_OPS, f"Reminder: onboarding of Kim {who}") for who in ("Decided", "Erasing")),
-    (IT, "Laptop for Kim Failed-Account"),
-    ("failed-account@example.com", "Reminder: has your laptop arrived?"),
 }
-DROPPED_MAIL = {(to, "Reminder: onboarding of Kim Failed-Account") for to in (IT, PEOPLE_OPS)}
 
 
 @pytest.fixture(params=sorted(path.name for path in STORED.glob("*-*")))
@@ -60,7 +57,9 @@ def repeats_nothing(rig, release, gemini):
     outside = release.outside
     soon = [mail for mail in outside["later_mails"] if datetime.fromisoformat(mail[0]) <= rig.clock()]
     assert set(sent(rig) - Counter((to, subject) for _, to, subject, _ in soon)) <= NEW_MAIL
-    assert {mail[3] for mail in soon} <= {mail["Message-ID"] for mail in rig.mails()}
+    assert {mail[3] for mail in soon if mail[1].startswith("at-")} <= {
+        mail["Message-ID"] for mail in rig.mails()
+    }
     assert not {body.decode() for _, _, body in release.receiver.posts} & set(outside["posts"])
     assert (len(release.docusign.envelopes), release.docusign.asked_to_void) == (
         len(outside["envelopes"]),
@@ -90,7 +89,7 @@ def goes_on_as_the_release_did(rig, release):
     expected = Counter((to, subject) for _, to, subject, _ in later if "digest" not in subject)
     found = Counter({key: count for key, count in sent(rig).items() if "digest" not in key[1]})
     assert set(found - expected) <= NEW_MAIL
-    assert set(expected - found) <= DROPPED_MAIL
+    assert not expected - found
 
 
 def sent(rig):

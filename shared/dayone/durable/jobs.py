@@ -1,17 +1,15 @@
 """The kinds of work that a workflow can ask for. Listing a job does nothing: the engine runs it when due."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal
 
 from dayone.durable.ledger import Facts
 from dayone.durable.storage.records import Json
 
 if TYPE_CHECKING:
     from google.adk.agents import LlmAgent
-
-R = TypeVar("R")
 
 TEMPLATES = "templates"  # Stands for the model in the timeline, where a step's fallback decided.
 
@@ -63,14 +61,14 @@ class Effect(Job):
 
 
 @dataclass(frozen=True)
-class Call(Effect, Generic[R]):
-    """`run` acts outside and changes no state. It gets an idempotency key, which is the same on every try.
+class Call(Effect):
+    """`run`, plain or async, acts outside and changes no state. Its idempotency key is the same on every try.
 
     `record` then gets its result, and commits together with the mark that the job is done.
     """
 
-    run: Callable[[str], Awaitable[R]] | Callable[[str], R]
-    record: Callable[[R], None] | None = None
+    run: Callable[[str], Any]
+    record: Callable[[Any], None] | None = None
 
 
 @dataclass(frozen=True)

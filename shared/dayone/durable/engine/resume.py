@@ -151,7 +151,7 @@ class Resume(Generic[S]):
         if record:
             record()
 
-    async def _attempt(self, job: Call[Any] | AgentStep) -> None:
+    async def _attempt(self, job: Call | AgentStep) -> None:
         if not self._budget.allows_effect:
             raise _OutOfTime
         times = self.state.times_done(job.key)
@@ -176,7 +176,7 @@ class Resume(Generic[S]):
             attempt.is_halted = job.if_it_fails == "block"
             raise EffectFailed(f"It was cut short {attempt.cut_short} times", permanent=True)
 
-    async def _call(self, job: Call[Any]) -> None:
+    async def _call(self, job: Call) -> None:
         async with asyncio.timeout(None) as limit:
             key = self._before_effect(job, limit)
             # A plain function runs in a thread, so that the time limit holds and other cases go on.

@@ -44,7 +44,7 @@ def _next_webhook(case: Case, follower: Follower) -> Job:
 def _alerts(case: Case, world: World, alerts: Alerts) -> Iterator[Job]:
     """A room has more readers than a mailbox, so it is told who and whose, and never a blocker's cause."""
 
-    def alert(key: str, since: datetime, text: str) -> Call[None]:
+    def alert(key: str, since: datetime, text: str) -> Call:
         async def run(_: str) -> None:
             await alerts.alert(text, world.links.console(case.hire_id))
 

@@ -31,9 +31,7 @@ async def send_to_hire(case: Case, world: World, template: str, key: str, **valu
     return await send(case, world, template, key, to=case.hire.email, **values)
 
 
-def mail_job(
-    case: Case, key: str, label: str, run: Callable[[str], Awaitable[Sent]], **options: Any
-) -> Call[Sent]:
+def mail_job(case: Case, key: str, label: str, run: Callable[[str], Awaitable[Sent]], **options: Any) -> Call:
     def record(sent: Sent) -> None:
         case.note(f"Mail sent: {sent['subject']}", mail=sent)
 
