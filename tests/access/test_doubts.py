@@ -7,15 +7,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dayone.onboarding.company import EXAMPLE, Company
+from dayone.onboarding.company import Company
 from dayone.onboarding.hire import Hire
 from dayone.onboarding.lifecycle import doubts
 from dayone.onboarding.lifecycle.identity import same_name
 from dayone.onboarding.messages import HireChanged
 from tests.support.marks import on_both_databases
-from tests.support.rig import HIRE, MONDAY, PEOPLE_OPS, hidden, local, text_of
+from tests.support.rig import HIRE, MONDAY, PEOPLE_OPS, PLAIN, hidden, local, text_of
 
-ADA, COMPANY = "ada@example.com", Company.load(EXAMPLE)
+ADA, COMPANY = "ada@example.com", Company.load(PLAIN)
 BOB = {"hire_id": "bob", "name": "Bob Other", "email": "bob@example.com"}
 
 
@@ -120,6 +120,14 @@ def test_the_second_person_goes_on_once_the_first_ones_address_is_corrected(rig,
 )
 def test_a_name_spelt_another_way_is_the_same_person(other, is_same):
     assert same_name("Seán O'Brien", other) == is_same
+    assert not same_name("Nguyen Van An", "Nguyen Thi An")
+
+
+def test_the_portal_of_a_hire_on_hold_shows_no_doubtful_date_and_asks_for_nothing(rig):
+    rig.send("hire_created")
+    rig.send("hire_changed", start_date="2030-04-08")
+    page = rig.client.get(rig.link()).text
+    assert ("checking your details" in page, "2030" in page, "<form" in page) == (True, False, False)
 
 
 def test_an_address_cannot_be_set_to_another_hires(rig):

@@ -166,6 +166,14 @@ def test_erasing_on_the_start_date_says_that_the_account_stays_enabled(rig, cli)
     assert (said in text_of(rig.mails(IT)[-1]), rig.get("/api/hires/ada").status_code) == (True, 404)
 
 
+def test_it_is_not_told_that_an_account_stays_enabled_before_it_is(rig, cli):
+    rig.journey()
+    rig.run_until(local("04-07 03:00"))
+    cli("erase", "ada", "--yes")
+    rig.run_until(local("04-07 07:00"))
+    assert rig.sent("Still enabled") == [(local("04-07 06:00"), IT)]
+
+
 def test_people_ops_is_asked_about_a_hire_who_never_signs_and_then_retention_runs(rig):
     rig.send("hire_created")
     rig.run_until(local("05-30 12:00"))

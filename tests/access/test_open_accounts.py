@@ -119,20 +119,25 @@ def test_an_account_that_it_deleted_after_opening_is_not_made_again(rig, employe
     assert (rig.accounts(), "cannot find it" in rig.hire()["tasks"][0]["cause"]) == ([], True)
 
 
-def test_it_is_asked_by_hand_for_each_change_and_for_no_more(rig, cli):
+def test_it_has_one_task_for_all_that_is_owed_by_hand_and_erasure_waits_for_a_removal(rig, cli):
     rig.configure(DAYONE_SCIM_URL=None, DAYONE_SCIM_TOKEN=None)
     rig.journey(2, role="sales")
     cli("close", "ada", "create-account", "--reason=Made", "--corporate-email=ada@nordlys.example")
     rig.send("hire_changed", role="designer")
     rig.send("hire_changed", department="Labs")
     assert [task["remedy"].partition(": ")[2] for task in rig.hire()["tasks"]] == [
-        "role is designer; in the group design; not in the group sales. Then close this task.",
-        "department is Labs. Then close this task.",
+        "department is Labs; role is designer; in the group design; not in the group sales. "
+        "Then close this task."
     ]
+    rig.send("hardware_delivered")
+    rig.run_until(local("04-08 12:00"))
+    cli("close", "ada", "activation", "--reason=Enabled")
+    assert "pending" in cli("erase", "ada", "--yes")
+    assert "erased" in cli("close", "ada", "account:changes/2", "--reason=Moved")
 
 
 @pytest.mark.parametrize(
-    ("request_id", "left"), [("create-account", ["account:0"]), ("create-account/2", [])]
+    ("request_id", "left"), [("create-account", ["account:changes"]), ("create-account/2", [])]
 )
 def test_an_account_made_from_an_outdated_request_is_brought_up_to_date(rig, cli, request_id, left):
     rig.configure(DAYONE_SCIM_URL=None, DAYONE_SCIM_TOKEN=None)
@@ -141,3 +146,47 @@ def test_an_account_made_from_an_outdated_request_is_brought_up_to_date(rig, cli
     rig.nudge()
     cli("close", "ada", request_id, "--reason=Made", "--corporate-email=ada@nordlys.example")
     assert (rig.tasks(), "not in the group sales" in str(rig.hire()["tasks"])) == (left, bool(left))
+
+
+def test_a_mistyped_title_takes_no_group_from_an_employee(rig, employee):
+    rig.send("hire_changed", role="Acount Executive")
+    assert (employee()[1], rig.tasks()) == ({"everyone", "engineering"}, ["unknown-role"])
+    rig.send("hire_changed", role="Account Executive")
+    assert (employee()[1], rig.tasks()) == ({"everyone", "sales"}, [])
+
+
+def test_a_doubtful_date_does_not_delay_a_new_role_or_ask_whether_an_employee_is_coming(rig, employee):
+    rig.send("hire_changed", start_date="2030-04-08")
+    rig.send("hire_changed", role="sales")
+    rig.nudge(days=20)
+    assert (employee()[1:], rig.tasks()) == (({"everyone", "sales"}, True), ["start-date"])
+
+
+def test_an_account_that_a_later_start_has_closed_follows_the_company_file_again(rig):
+    rig.journey(role="sales", start_date="2031-03-03")
+    rig.send("hire_changed", start_date="2031-05-05")
+    rig.edit_company('["everyone", "sales"]', '["everyone"]')
+    rig.nudge()
+    assert rig.groups(*rig.accounts()) == {"everyone"}
+
+
+def test_an_account_that_a_rehire_has_taken_over_is_no_longer_the_earlier_cases(rig, employee, cli):
+    rig.clock.advance(days=30)
+    rig.journey(2, hire_id="again", start_date="2031-05-07")
+    cli("close", "again", "reuse-account", "--approve", "--reason=Same person")
+    rig.send("hire_changed", cancelled=True)
+    assert (employee()[2], "activation" in rig.tasks()) == (True, False)
+
+
+def test_someone_else_at_an_employees_address_is_no_rehire(rig, employee):
+    rig.clock.advance(days=3)
+    rig.send("hire_created", hire_id="bob", name="Bob Other", start_date="2031-05-05")
+    assert rig.tasks("bob") == ["shared-address"]
+
+
+def test_cancelling_before_there_is_an_account_troubles_nobody_in_an_outage(rig):
+    rig.send("hire_created")
+    rig.directory.fault = 403
+    rig.send("hire_changed", cancelled=True)
+    rig.run_until(local("03-04 12:00"))
+    assert (rig.tasks(), len(rig.mails())) == ([], 1)

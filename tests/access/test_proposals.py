@@ -25,6 +25,7 @@ def test_the_manager_grants_proposed_groups_in_one_action_and_nothing_waits(rig,
     assert rig.journey(role="engineer", manager_email=GRACE)["current_step"] == "COMPLETED"
     rig.run_until(local("04-07 07:00"))
     assert (rig.groups(*rig.accounts()), rig.accounts()[0]["active"]) == (ROLE, True)
+    assert rig.sent("Onboarding digest") == []
     assert f"- firmware: {REASON}" in text_of(rig.mails(GRACE)[0])
 
     grace = rig.visitor(GRACE)

@@ -132,7 +132,7 @@ def test_held_messages_are_reported_once_and_dropped_in_the_end(trial, shop):
 
 def test_a_deploy_upgrades_states_moves_timers_and_repeats_nothing(trial, shop):
     class Basket(Order):
-        items: list[str]
+        items: list[str] = []
 
     class Later(Shop):
         state, upgrades = Basket, [lambda old: old | {"items": [old["item"]]}]
@@ -165,19 +165,16 @@ def test_only_a_fact_on_both_sides_can_make_a_job_stale(old, new):
 
 @pytest.mark.parametrize("mistake", ["two keys", "never done", "a bad record"])
 def test_a_mistake_in_the_rules_sets_the_case_aside_and_loses_nothing(trial, shop, mistake):
-    sound, mistakes = (
-        shop.jobs,
-        {
-            "two keys": lambda order: [Timer("a"), Timer("a")],
-            "never done": lambda order: [Timer("a", facts={"number": order.times_done("a")})],
-            "a bad record": lambda order: [Call("a", str, lambda _: order.shipped("half") or 1 / 0)],
-        },
-    )
+    mistakes = {
+        "two keys": lambda order: [Timer("a"), Timer("a")],
+        "never done": lambda order: [Timer("a", facts={"number": order.times_done("a")})],
+        "a bad record": lambda order: [Call("a", str, lambda _: order.shipped("half") or 1 / 0)],
+    }
     trial.send(ORDERED)
     shop.jobs = mistakes[mistake]
-    assert trial.send(PAID).outcome == "pending"
+    assert trial.runtime.submit(PAID).outcome == "pending"
     assert [one.state.parcel for one in trial.runtime.cases.page(Filter(flagged=True))] == [None]
-    shop.jobs = sound
+    del shop.jobs
     trial.wait(minutes=15)
     assert trial.state("a").parcel == "parcel to Home"
 

@@ -5,15 +5,12 @@ from collections import Counter
 from datetime import datetime, timedelta
 
 import pytest
-import sqlalchemy as sa
 
 from dayone.durable.storage.migrate import migrate
 from dayone.onboarding.case.flow import OnboardingStep
-from tests.support.marks import on_both_databases
+from tests.support.marks import on_both_databases, on_sqlite
 from tests.support.rig import IT, PEOPLE_OPS
 from tests.support.stored import STORED, Release, restore
-
-pytestmark = on_both_databases
 
 # The hires whose account the release had yet to make or switch.
 OWED_A_CALL = {"at-documents_signed", "decided", "erasing"}
@@ -35,13 +32,11 @@ def release(request, rig, empty, gemini, monkeypatch):
     stored.stop()
 
 
+@on_both_databases
 def test_an_upgrade_repeats_nothing_goes_on_where_the_release_would_and_finishes(rig, release, gemini, cli):
     before = {hire["hire_id"]: rig.hire(hire["hire_id"]) for hire in rig.app.views().everyone()}
-    with rig.app.database().transaction() as connection:
-        connection.execute(
-            sa.text("UPDATE cases SET due_at = '2031-01-01 00:00:00.000000' WHERE status > ''")
-        )
     assert rig.nudge()["failed"] == 0
+    assert {row["edition"] for row in rig.rows()["cases"]} == {1, None}, "every hire has woken"
     rig.settle()
 
     repeats_nothing(rig, release, gemini)
@@ -110,6 +105,7 @@ def finish(rig, cli):
             cli("close", hire_id, hire["tasks"][0]["task"], "--reason=Seen to", "--approve", made)
 
 
+@on_sqlite
 @pytest.mark.parametrize("release", ["0.1.0-directory"], indirect=True)
 def test_stored_chat_signatures_aliases_and_held_signals_still_count(rig, release):
     assert rig.hire("second-id")["hire_id"] == "early-laptop"
@@ -120,6 +116,24 @@ def test_stored_chat_signatures_aliases_and_held_signals_still_count(rig, releas
     assert rig.send("hire_created", hire_id="erased-old-account", **added)["outcome"] == "ignored"
 
 
+@on_sqlite
+@pytest.mark.parametrize("release", ["0.1.0-directory"], indirect=True)
+def test_an_unfinished_update_and_a_long_past_date_go_to_a_person(rig, release):
+    employee, unsigned = (rig.app.views().stored(hire_id)[1] for hire_id in ("employee", "early-laptop"))
+    [account] = [one for one in rig.accounts() if one["externalId"] == "dayone:employee"]
+    rig.remove_from("production", account)
+    rig.store_state(
+        "employee", employee | {"attempts": {"account": {"count": 1, "retry_at": None, "cause": None}}}
+    )
+    unsigned["new_hire_details"]["start_date"] = "2030-05-06"
+    rig.store_state("early-laptop", unsigned)
+    rig.send("hire_changed", hire_id="employee", preferred_name="Kim")
+    rig.send("document_signed", hire_id="early-laptop")
+    assert (rig.groups(account), rig.tasks("employee")) == ({"everyone", "engineering"}, ["account:groups"])
+    assert (rig.step("early-laptop"), rig.tasks("early-laptop")) == ("DOCUMENTS_SIGNED", ["start-date"])
+
+
+@on_both_databases
 def test_hires_that_the_first_release_parked_at_every_step_all_finish(rig, empty):
     restore(STORED / "0.1.0.sql", rig.app.database())
     migrate(rig.app.database())

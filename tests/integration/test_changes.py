@@ -6,10 +6,9 @@ import icalendar
 import pytest
 
 from dayone.durable import run_sync
-from dayone.onboarding.company import EXAMPLE
 from tests.support.gemini import behave
 from tests.support.marks import on_both_databases
-from tests.support.rig import IT, JOURNEY, PEOPLE_OPS, local, text_of
+from tests.support.rig import IT, JOURNEY, PEOPLE_OPS, PLAIN, local, text_of
 
 ADA = "ada@example.com"
 
@@ -218,7 +217,7 @@ def test_tasks_for_an_account_made_by_hand_follow_changes_and_hold_erasure(rig, 
 def test_a_group_that_the_company_file_no_longer_grants_is_left(rig, tmp_path):
     rig.journey(2, role="engineer", department="Labs")
     file = tmp_path / "company.toml"
-    file.write_text(EXAMPLE.read_text().replace('["everyone", "engineering"]', '["everyone"]'))
+    file.write_text(PLAIN.read_text().replace('["everyone", "engineering"]', '["everyone"]'))
     rig.configure(DAYONE_COMPANY=file)
     rig.send("hire_changed", department="")
     assert (rig.groups(*rig.accounts()), "Labs" in str(rig.accounts())) == ({"everyone"}, False)

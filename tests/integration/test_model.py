@@ -46,9 +46,7 @@ def test_a_bad_model_gets_two_tries_and_then_templates_take_the_step(rig, gemini
     assert steps == ["WELCOME_SENT", "IT_PROVISIONED", "COMPLETED"]
     assert len(gemini.requests) == 6 or misbehaviour == "hangs"  # A try may end before it is sent.
     assert [mail["To"] for mail in rig.mails()] == ["ada@example.com", IT, "ada@example.com"]
-    assert (
-        rig.timeline().count("It gets one more try") == rig.timeline().count("Templates finish the step") == 3
-    )
+    assert rig.timeline().count("It is asked again") == rig.timeline().count("Templates finish the step") == 3
     assert [entry["model"] for entry in rig.hire()["timeline"] if "tokens" in entry] == [TEMPLATES] * 3
     assert [r.message for r in caplog.records if r.levelname == "ERROR"] == ["template_fallback"] * 3
 

@@ -5,10 +5,11 @@ import zipfile
 
 from openpyxl import Workbook
 
-from dayone.onboarding.company import EXAMPLE, Company
+from dayone.onboarding.company import Company
 from dayone.spreadsheets.cohort import read
+from tests.support.rig import PLAIN
 
-COMPANY = Company.load(EXAMPLE)
+COMPANY = Company.load(PLAIN)
 CLEAN = (
     "name,email,start_date,country\n"
     "Ada Lovelace,ada@example.com,2031-04-03,US\n"

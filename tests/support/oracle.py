@@ -82,7 +82,7 @@ class Oracle:
             return
         role, hire.title = self.company.role_of(title), title
         is_same_role = (role and role.key) == (hire.role.key if hire.is_listed else None)
-        if not (hire.has_opened and is_same_role):
+        if not (hire.has_opened and (is_same_role or (title and not role))):
             self._take_role(hire)
 
     def company_edited(self):
@@ -155,6 +155,9 @@ class Oracle:
             is_suspended = "active" in account.edits
             account.open_for = hire.start if is_due and (is_active or is_suspended) else None
             account.has_opened |= is_due and is_active
+            if account.has_opened and not is_due and not is_active:
+                account.has_opened = False
+                self._follow_the_file(hire)
             if not is_due:
                 account.edits.pop("active", None)  # A later start opens it anew.
         if is_active and not is_due and (is_settled or not was_active):
@@ -165,7 +168,7 @@ class Oracle:
     def _judge_groups(self, hire, held, is_settled):
         account = hire.account
         extra, missing = held - account.groups, account.groups - held - account.may_lack
-        if not is_settled or hire.is_on_hold or hire.is_cancelled:
+        if not is_settled or hire.is_cancelled:
             extra, missing = extra - account.held, missing & account.held
         for fault, groups in ((UNGRANTED_GROUP, extra), (WITHHELD, missing)):
             for group in groups:

@@ -21,7 +21,6 @@ from dayone.local.dev import application
 from dayone.local.processes import FunctionProcess
 from dayone.local.sender import send, signed_headers
 from dayone.local.serving import Server
-from dayone.onboarding.company import EXAMPLE
 from dayone.settings import new_secrets
 from dayone.web import console
 from dayone.web.console.sign_in import SESSION_SECONDS
@@ -29,6 +28,7 @@ from dayone.wiring import App
 from tests.support.faults import FaultyDirectory, FaultyMailbox
 
 ROOT = Path(__file__).parents[2]
+PLAIN = Path(__file__).with_name("plain_company.toml")
 MONDAY = datetime(2031, 3, 3, 15, tzinfo=UTC)  # A working hour in Austin.
 HIRE = {"hire_id": "ada", "name": "Ada Lovelace", "email": "ada@example.com", "start_date": "2031-04-07"}
 PEOPLE_OPS, IT = "people@nordlys.example", "it@nordlys.example"
@@ -49,6 +49,7 @@ class Rig:
         self.environ = {}
         self.configure(
             **new_secrets(),
+            DAYONE_COMPANY=PLAIN,
             DAYONE_DATABASE_URL=database_url,
             DAYONE_SMTP_URL=self.mailbox.url,
             DAYONE_SCIM_URL=f"{self.scim.url}/v2",
@@ -68,7 +69,7 @@ class Rig:
 
     def edit_company(self, *replacements, before=""):
         """Redeploy with the company file edited: each old text, then its new one."""
-        text = Path(self.environ.get("DAYONE_COMPANY", EXAMPLE)).read_text()
+        text = Path(self.environ["DAYONE_COMPANY"]).read_text()
         for old, new in zip(replacements[::2], replacements[1::2], strict=True):
             assert old in text, old
             text = text.replace(old, new)

@@ -1,9 +1,9 @@
 import pytest
 
 from dayone.errors import Misconfigured
-from dayone.onboarding.company import EXAMPLE, Company
+from dayone.onboarding.company import Company
 from dayone.onboarding.hire import Hire
-from tests.support.rig import HIRE
+from tests.support.rig import HIRE, PLAIN
 
 
 @pytest.mark.parametrize(
@@ -23,15 +23,15 @@ from tests.support.rig import HIRE
 )
 def test_a_mistake_in_the_company_file_is_named(tmp_path, old, new, message):
     file = tmp_path / "company.toml"
-    file.write_text(EXAMPLE.read_text().replace(old, new))
+    file.write_text(PLAIN.read_text().replace(old, new))
     with pytest.raises(Misconfigured, match=message):
         Company.load(file)
 
 
 def test_a_company_file_saved_on_windows_reads_the_same(tmp_path):
     file = tmp_path / "company.toml"
-    file.write_text(EXAMPLE.read_text(), encoding="utf-8-sig", newline="\r\n")
-    assert Company.load(file) == Company.load(EXAMPLE)
+    file.write_text(PLAIN.read_text(), encoding="utf-8-sig", newline="\r\n")
+    assert Company.load(file) == Company.load(PLAIN)
 
 
 @pytest.mark.parametrize(
@@ -46,5 +46,5 @@ def test_a_company_file_saved_on_windows_reads_the_same(tmp_path):
     ],
 )
 def test_where_a_hire_works(given, office, zone, language):
-    place = Company.load(EXAMPLE).place(Hire(**HIRE, **given))
+    place = Company.load(PLAIN).place(Hire(**HIRE, **given))
     assert (place.office and place.office.name, place.zone.key, place.language) == (office, zone, language)

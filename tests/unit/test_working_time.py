@@ -3,9 +3,10 @@ from datetime import UTC, datetime
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dayone.onboarding.company import EXAMPLE, Company
+from dayone.onboarding.company import Company
+from tests.support.rig import PLAIN
 
-OFFICES = list(Company.load(EXAMPLE).offices.values())
+OFFICES = list(Company.load(PLAIN).offices.values())
 moments = st.integers(1_900_000_000, 2_000_000_000).map(lambda seconds: datetime.fromtimestamp(seconds, UTC))
 
 

@@ -4,10 +4,10 @@ from datetime import timedelta
 
 import pytest
 
-from dayone.onboarding.company import EXAMPLE
 from dayone.onboarding.messages import Erase, Resend
 from tests.support.docusign import DocuSign
 from tests.support.dropbox_sign import DropboxSign
+from tests.support.rig import PLAIN
 
 pytestmark = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)  # For speed.
 
@@ -30,7 +30,7 @@ def signer(rig, vendor):
 
 def choose(rig, signing, **settings):
     file = rig.folder / "company.toml"
-    file.write_text(f'signing = "{signing}"\n{EXAMPLE.read_text()}')
+    file.write_text(f'signing = "{signing}"\n{PLAIN.read_text()}')
     rig.configure(DAYONE_COMPANY=file, **settings)
 
 

@@ -91,6 +91,8 @@ class Ledger(BaseModel):
     now: datetime = Field(default_factory=lambda: datetime.now(UTC), exclude=True)
     # Timeline entries on their way to the session's events. History is never part of the state.
     notes: list[Json] = Field(default=[], exclude=True)
+    # Stored fields that this code does not have. They are kept, for an upgrade or the release that has them.
+    strays: Json = Field(default={}, exclude=True)
 
     def spread(self) -> Json:
         """Each lasting entry is a key of the session's state, so an event holds only those that changed."""

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-import re
 import time
 import uuid
 from collections.abc import Callable
@@ -49,12 +48,7 @@ class Runtime(Generic[S]):
         clock: Clock = system_clock,
     ) -> None:
         """The settings are the environment's, and the database theirs, unless they are given."""
-        if not re.fullmatch(r"[a-z][a-z0-9_]{0,31}", workflow.name):
-            raise Misconfigured("A workflow's name must be up to 32 small letters, digits or '_'")
-        if "version" in workflow.state.model_fields:
-            raise Misconfigured(
-                "A state cannot have a field named `version`: the engine stores its own there"
-            )
+        workflow.check()
         self.workflow, self.settings = workflow, settings or Settings.read(os.environ)
         self.database = database or self.settings.database()
         self._store = Store(

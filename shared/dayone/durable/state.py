@@ -1,6 +1,8 @@
 """Everything known about one case. It is stored as the state of the case's ADK session."""
 
+from collections.abc import Collection
 from datetime import datetime
+from typing import ClassVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -11,7 +13,11 @@ from dayone.durable.tasks import FAILED, Task, TaskKind
 class State(BaseModel):
     """Subclass it with your own fields. The methods read and write the ledger, which is stored with them."""
 
-    model_config = ConfigDict(defer_build=True)  # A request that reads no case does not pay to build it.
+    # A request that reads no case does not pay to build it.
+    model_config = ConfigDict(defer_build=True, validate_assignment=True)
+
+    private: ClassVar[Collection[str]] = ()  # Fields that are stored in no event, and that no prompt can use.
+    spread: ClassVar[Collection[str]] = ()  # Large dicts, of which an event holds only the changed entries.
 
     ledger: Ledger = Field(default_factory=Ledger, exclude=True, repr=False)
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import inspect
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -13,8 +14,8 @@ from dayone.durable.jobs import Job
 from dayone.durable.ledger import Ledger
 from dayone.durable.messages import BaseMessage, CloseTask, Outcome, Retry
 from dayone.durable.state import State
-from dayone.durable.storage.records import Json, Listing, Signal
-from dayone.errors import Unreadable
+from dayone.durable.storage.records import PRIVATE, Json, Listing, Signal
+from dayone.errors import Misconfigured, Unreadable
 
 if TYPE_CHECKING:
     from dayone.durable.cases import Cases, Names
@@ -87,16 +88,33 @@ class Workflow(Generic[S]):
             if (version := stored["version"]) > len(self.upgrades) + 1:
                 raise Unreadable(f"The {self.noun} {case_id} was stored by a newer release: upgrade this one")
             for upgrade in self.upgrades[version - 1 :]:
-                stored = upgrade(dict(stored))
-            fields = {key: value for key, value in stored.items() if ":" not in key and key != "version"}
-            return self.state.model_validate(
-                fields | {"ledger": Ledger.gather(stored, case_id=case_id, now=now)}
-            )
+                stored = {key: value for key, value in stored.items() if ":" in key} | upgrade(dict(stored))
+            fields, known = _gather(stored, self.state), self._known
+            strays = {name: value for name, value in fields.items() if name not in known}
+            ledger = Ledger.gather(stored, case_id=case_id, now=now, strays=strays)
+            return self.state.model_validate(fields | {"ledger": ledger})
         except (AttributeError, LookupError, TypeError, ValueError) as error:
             raise Unreadable(f"What is stored about the {self.noun} {case_id} cannot be read") from error
 
     def dump(self, state: S) -> Json:
-        return state.model_dump(mode="json") | state.ledger.spread() | {"version": len(self.upgrades) + 1}
+        fields = state.model_dump(mode="json", warnings="error")
+        for name in state.spread:
+            fields |= {f"{name}:{key}": entry for key, entry in fields.pop(name).items()}
+        fields |= {PRIVATE + name: fields.pop(name) for name in state.private}
+        return state.ledger.strays | fields | state.ledger.spread() | {"version": len(self.upgrades) + 1}
+
+    def check(self) -> None:
+        """Refuse a workflow that could only fail, or lose data, once a case has come."""
+        if not re.fullmatch(r"[a-z][a-z0-9_]{0,31}", self.name):
+            raise Misconfigured("A workflow's name must be up to 32 small letters, digits or '_'")
+        fields, first = self.state.model_fields, self.messages[0]
+        if "version" in fields:
+            raise Misconfigured("A state cannot have a field named `version`: the engine stores its own")
+        given = first.model_fields.keys() - {first.id_field}
+        needed = {name for name, field in fields.items() if field.is_required()}
+        if type(self).open is Workflow.open and (odd := (given - fields.keys()) | (needed - given)):
+            both = f"{first.__name__} and {self.state.__name__}"
+            raise Misconfigured(f"Only one of {both} has `{min(odd)}`. Add it to the other, or write `open`")
 
     def read(self, case_id: str, signal: Signal) -> BaseMessage:
         return self._by_kind[signal.kind].stored(case_id, signal)
@@ -105,6 +123,23 @@ class Workflow(Generic[S]):
         return message.kind in self._by_kind
 
     @cached_property
+    def _known(self) -> set[str]:
+        return {*self.state.model_fields, *self.state.model_computed_fields}
+
+    @cached_property
     def _by_kind(self) -> dict[str, type[BaseMessage]]:
         kinds: list[type[BaseMessage]] = [Retry, CloseTask, *self.messages]
         return {kind.kind: kind for kind in kinds}
+
+
+def _gather(stored: Json, state: type[State]) -> Json:
+    fields: Json = {name: {} for name in state.spread}
+    for key, value in stored.items():
+        part, _, name = key.partition(":")
+        if key.startswith(PRIVATE):
+            fields[name] = value
+        elif name and part in state.spread:
+            fields[part][name] = value
+        elif not name and key != "version":
+            fields[key] = value
+    return fields

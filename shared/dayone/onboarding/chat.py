@@ -108,6 +108,8 @@ class Chat:
                 :MAX_CHARACTERS
             ]
         words = world.letters.words(case.place(world.company).language)
+        if case.is_on_hold:
+            return str(words.on_hold)
         day = format_day(case.hire.start_date, words.language)
         return f"{words.status[case.current_step]} {words.first_day}: {day}."
 

@@ -53,13 +53,13 @@ class Commands:
         """What a person should look at before this message is sent. It raises what sending it would."""
         message = self._checked(message)
         if isinstance(message, HireCreated):
-            hire, fields = message.hire, set(Hire.model_fields)
-        elif isinstance(message, HireChanged) and (case := self._known(message.hire_id)):
-            hire = case.hire.changed(message.details)
-            fields = hire.differences(case.hire)
-        else:
-            return []
-        return doubts.about(hire, fields, self.world.company, self.runtime.cases.now)
+            return doubts.about(message.hire, Hire.model_fields, self.world.company, self.runtime.cases.now)
+        if isinstance(message, HireChanged) and (case := self._known(message.hire_id)):
+            hire, has_opened = case.hire.changed(message.details), case.account.belongs_to_it
+            return doubts.about(
+                hire, hire.differences(case.hire), self.world.company, case.now, has_opened=has_opened
+            )
+        return []
 
     def _known(self, hire_id: str) -> Case | None:
         with suppress(Unreadable):

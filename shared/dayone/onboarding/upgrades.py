@@ -55,6 +55,12 @@ def _from_1(old: Json, company: Company) -> Json:
     for key, task in old["tasks"].items():
         kind, _, subject = _renamed(key).partition(":")
         state[f"tasks:{_renamed(key)}"] = task | {"kind": kind, "subject": subject or None}
+    given_at = old["changed_at"].get("start_date") or old["step_since"]
+    was_past = hire.start_date < datetime.fromisoformat(given_at).date() - timedelta(days=14)
+    if was_past and not old["cancelled_at"] and not state["account"].get("belongs_to_it"):
+        cause = f"The start date, {hire.start_date}, was long past when it was given"
+        remedy = "If it is wrong, change the date. If it is right, close this task."
+        state |= _task("start-date", None, "people_ops", cause, remedy, given_at)
     if decision := old["decision"]:
         state[f"decisions:{decision['tool']}"] = decision | {"facts": _shown(hire, "role", "department")}
     return state
@@ -100,9 +106,8 @@ def _attempt(old: Json, hire: Hire, key: str, planned: str) -> tuple[str, Json]:
     if key.startswith("remind:"):
         name += f":{old['done'].get(key, {}).get('times', 0)}"
     if _is_open(old, f"failed:{key}"):
-        # Blocked work on an account is now tried on. Other blocked work may be past its moment, and waits.
-        attempt["is_halted"] = key not in {"activation", "account", "provision_software_accounts"}
-        attempt["retry_at"] = datetime.fromisoformat(attempt["retry_at"]) + timedelta(days=1)
+        # Blocked work may be long past its moment, so it waits for a person. Only shutting never is.
+        attempt["is_halted"] = not (key == "activation" and attempt["cause"].startswith("Disable"))
     return name, attempt
 
 
@@ -141,6 +146,12 @@ def _account(old: Json, hire: Hire, picked: list[str], company: Company) -> Json
     if is_written or _is_open(old, "create-account"):
         return {"account": account}
     rewrite = [field for field in details if written and _changed_since(old, field, written)]
+    if account.get("belongs_to_it") and ("role" in rewrite or "account" in old["attempts"]):
+        # Nothing says which of its groups IT has changed since, so only IT can finish this.
+        remedy = f"Dayone meant {hire.corporate_email} to have these groups: {', '.join(groups)}. Check them."
+        at = old["changed_at"].get("role") or old["step_since"]
+        task = _task("account", "groups", "it", "An update of the account was left unfinished", remedy, at)
+        return {"account": account | {"rewrite": rewrite}, **task}
     if not written or "role" in rewrite or "account" in old["attempts"]:
         regroup = {group: group in groups for group in [*old["granted"], *groups]}
         return {"account": account | {"regroup": regroup, "rewrite": rewrite}}
@@ -159,6 +170,18 @@ def _account(old: Json, hire: Hire, picked: list[str], company: Company) -> Json
         "laptops": [(old["access"] or {}).get("laptop") or role.laptops[0]],
     }
     return {"account": account | {"groups": old["granted"], "rewrite": rewrite}, "kept_role": kept}
+
+
+def _task(kind: str, subject: str | None, owner: str, cause: str, remedy: str, at: str) -> Json:
+    task = {
+        "kind": kind,
+        "subject": subject,
+        "owner": owner,
+        "cause": cause,
+        "remedy": remedy,
+        "opened_at": at,
+    }
+    return {f"tasks:{kind}{f':{subject}' if subject else ''}": task | {"blocks": subject is None}}
 
 
 def _is_open(old: Json, task: str) -> bool:

@@ -61,6 +61,7 @@ class Onboarding(Workflow[Case]):
 
     def screen(self, case: Case, message: BaseMessage, names: Names[Case]) -> BaseMessage:
         if isinstance(message, HireChanged):
+            identity.notice_a_rehire(case, names.cases)
             return identity.with_a_free_address(case, message, names)
         return message
 

@@ -17,8 +17,8 @@ from google.adk.utils.instructions_utils import inject_session_state
 from google.genai import types
 
 from dayone.durable.adk.turn import Turn
-from dayone.durable.engine.failures import ModelFailed
-from dayone.durable.storage.records import Json
+from dayone.durable.engine.failures import Miswired, ModelFailed
+from dayone.durable.storage.records import PRIVATE, Json
 
 REJECTED = "REJECTED"
 MOST_LOOKUPS = 5  # Rounds of them in one turn. After that only the effect is offered.
@@ -48,10 +48,11 @@ class Guard(BasePlugin):
             return None
         step, self._tools = turn.step, self._tools | llm_request.tools_dict
         try:
-            if step.effect not in llm_request.tools_dict:
-                raise LookupError(f"The agent has no tool named {step.effect}")
+            if missing := {step.effect, *step.lookups} - llm_request.tools_dict.keys():
+                raise Miswired(f"The agent has no tool named {min(missing)}")
             if not turn.asks_model:
-                return call(step.effect, turn.without_model(callback_context.agent_name))
+                tool = llm_request.tools_dict[step.effect]
+                return call(step.effect, turn.without_model(callback_context.agent_name, tool))
             turn.before_model(turn.rounds)
         except Exception as error:  # noqa: BLE001 - the runtime raises it once the turn has ended
             turn.error = error
@@ -103,6 +104,9 @@ class Guard(BasePlugin):
             args = turn.checked(self._tools[step.effect], calls[0].args or {})
         except ModelFailed as error:
             return _rejected(str(error))
+        except Exception as error:  # noqa: BLE001 - the runtime raises it once the turn has ended
+            turn.error = error
+            return _rejected("its call could not be checked")
         # Only the checked call is kept. It ends the turn, so no model sees it altered.
         llm_response.content = call(step.effect, args).content
         return None
@@ -152,9 +156,10 @@ class Guard(BasePlugin):
             state = turn.finish(written, result)
         except Exception as error:  # noqa: BLE001 - the runtime raises it once the turn has ended
             return _stop(turn, tool_context, error)
-        delta |= {
-            key: value for key, value in state.items() if key in written or (key, value) not in stored.items()
-        }
+        changed = (
+            key for key, value in state.items() if key in written or (key, value) not in stored.items()
+        )
+        delta |= {key: state[key] for key in changed if not key.startswith(PRIVATE)}
         return None
 
 
@@ -165,6 +170,8 @@ def _stop(turn: Turn[Any], context: ToolContext, error: Exception) -> Json:
 
 def reject_error(callback_context: CallbackContext, llm_request: LlmRequest, error: Exception) -> LlmResponse:
     """An error's own text can quote the prompt, so only its kind is kept."""
+    if isinstance(error, ValueError) and "API key" in str(error):
+        return _rejected("it has no API key: set GOOGLE_API_KEY, or GOOGLE_GENAI_USE_VERTEXAI")
     code = getattr(error, "code", None)
     return _rejected(f"it answered {code}" if isinstance(code, int) else f"it raised {type(error).__name__}")
 

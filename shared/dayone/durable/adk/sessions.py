@@ -13,6 +13,7 @@ from google.adk.sessions import BaseSessionService, Session
 from google.adk.sessions.base_session_service import GetSessionConfig, ListSessionsResponse
 
 from dayone.durable.storage.lease import Lease
+from dayone.durable.storage.records import PRIVATE
 
 
 class LeasedSessionService(BaseSessionService):
@@ -28,7 +29,9 @@ class LeasedSessionService(BaseSessionService):
             return None
         # A copy, since a tool may change a list in place and then fail.
         state = {
-            key: value if ":" in key else copy.deepcopy(value) for key, value in self._lease.state.items()
+            key: value if ":" in key else copy.deepcopy(value)
+            for key, value in self._lease.state.items()
+            if not key.startswith(PRIVATE)
         }
         return Session(app_name=app_name, user_id=user_id, id=session_id, state=state)
 

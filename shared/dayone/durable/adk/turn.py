@@ -13,7 +13,7 @@ from google.adk.tools.tool_context import ToolContext
 from pydantic import BaseModel, ValidationError, create_model
 
 from dayone.durable.engine import agenda
-from dayone.durable.engine.failures import ModelFailed
+from dayone.durable.engine.failures import Miswired, ModelFailed
 from dayone.durable.engine.retry import EffectFailed
 from dayone.durable.jobs import TEMPLATES, AgentStep
 from dayone.durable.ledger import Decision, stamp
@@ -41,26 +41,34 @@ class Turn(Generic[S]):
         self.decision = decision = decisions[step.key]
         self.asks_model = decision.args is None and (decision.failures < step.tries or step.fallback is None)
 
-    def without_model(self, agent: str) -> Json:
+    def without_model(self, agent: str, tool: BaseTool) -> Json:
         """The stored decision's arguments, or else the fallback's."""
         if self.decision.args is not None:
             return self.decision.args
         self.decision.agent, self.decision.model, self.decision.tokens = agent, TEMPLATES, 0
         fallback = self.step.fallback
-        return fallback() if callable(fallback) else fallback or {}
+        args = fallback() if callable(fallback) else fallback or {}
+        fields = _arguments_of(tool.func).model_fields if isinstance(tool, FunctionTool) else None
+        needed = {name for name, field in (fields or {}).items() if field.is_required()}
+        if fields is not None and (odd := (args.keys() - fields.keys()) | (needed - args.keys())):
+            raise Miswired(f"The fallback and the tool {tool.name} differ in the argument {min(odd)}")
+        return args
 
     def checked(self, tool: BaseTool, args: Json) -> Json:
         try:
             if isinstance(tool, FunctionTool):
                 _arguments_of(tool.func).model_validate(args)
-            return self.step.check(args) if self.step.check else args
+            checked: object = self.step.check(args) if self.step.check else args
         except ValidationError as error:
             # Only names that the tool has are repeated: any other is the model's own text.
             known = set(_arguments_of(tool.func).model_fields) if isinstance(tool, FunctionTool) else set()
             bad = sorted(known & {str(found["loc"][0]) for found in error.errors() if found["loc"]})
-            raise ModelFailed(f"its call had a bad {', '.join(bad) or 'extra argument'}") from None
+            raise ModelFailed(f"its call had a bad or missing {', '.join(bad) or 'extra argument'}") from None
         except ValueError:
             raise ModelFailed("its call did not pass the step's check") from None
+        if not isinstance(checked, dict):
+            raise Miswired("The step's check must return the arguments")
+        return checked
 
     def finish(self, written: Json, result: Any) -> Json:
         """Take in what the tool wrote and returned, and return the state as it now is."""

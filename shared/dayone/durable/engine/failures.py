@@ -19,6 +19,13 @@ class ModelFailed(Exception):
     """The model gave no call that could be accepted. The message holds no personal data."""
 
 
+class Miswired(EffectFailed):
+    """A step does not fit its agent. No model and no fallback can help."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(cause, permanent=True, mendable=True)
+
+
 def record(
     workflow: Workflow[S], state: S, job: Effect, error: Exception, settings: Settings, log: Log
 ) -> None:
@@ -69,7 +76,7 @@ def _has_another_way(state: State, step: AgentStep, error: ModelFailed, log: Log
     if is_last and step.fallback is None:
         decision.failures = 0
         return False
-    then = "Templates finish the step" if is_last else "It gets one more try"
+    then = "Templates finish the step" if is_last else "It is asked again"
     state.note(f"The model failed: {error}. {then}", model=decision.model)
     action, level = ("template_fallback", logging.ERROR) if is_last else ("model_failed", logging.WARNING)
     log(action, step, level=level, reason=str(error))

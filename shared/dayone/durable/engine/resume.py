@@ -8,12 +8,12 @@ from collections import Counter
 from collections.abc import Callable
 from datetime import datetime
 from functools import partial
-from typing import TYPE_CHECKING, Any, Generic
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from dayone.durable.cases import Names
 from dayone.durable.engine import agenda, failures
 from dayone.durable.engine.budget import Budget
-from dayone.durable.engine.failures import ModelFailed
+from dayone.durable.engine.failures import Miswired, ModelFailed
 from dayone.durable.engine.retry import MAX_ATTEMPTS, EffectFailed
 from dayone.durable.jobs import AgentStep, Call, Effect, Forget, Job, Timer
 from dayone.durable.ledger import Attempt, digest, stamp
@@ -28,6 +28,7 @@ from dayone.logs import log
 if TYPE_CHECKING:
     from dayone.durable.engine.worker import Worker
 
+T = TypeVar("T")
 MOST_REPEATS = 200  # Of one job in one resume. More means that its facts never stand still.
 
 
@@ -37,6 +38,13 @@ class _Overtaken(Exception):
 
 class _OutOfTime(Exception):
     """The rest is due for the next nudge."""
+
+
+def _plain(result: T) -> T:
+    if inspect.iscoroutine(result):
+        result.close()
+        raise TypeError("Only a call's `run` and a tool may be async")
+    return result
 
 
 class Resume(Generic[S]):
@@ -104,7 +112,7 @@ class Resume(Generic[S]):
             before, notes = workflow.dump(self.state), list(self.state.ledger.notes)
             try:
                 message = workflow.screen(self.state, workflow.read(case_id, signal), self._names)
-                self.outcomes[signal.key] = self._apply(message) or Outcome.APPLIED
+                self.outcomes[signal.key] = _plain(self._apply(message)) or Outcome.APPLIED
                 self._settle()
             except (LeaseLost, Unavailable):
                 raise
@@ -128,7 +136,8 @@ class Resume(Generic[S]):
         if isinstance(message, CloseTask):
             task = state.open_tasks.get(message.task)
             state.close_task(task, message.reason, by=message.sent_by, answered=True)
-            return Outcome.APPLIED if task else Outcome.DUPLICATE
+            is_known = message.task.partition("/")[0] in state.ledger.tasks
+            return Outcome.APPLIED if task else Outcome.DUPLICATE if is_known else Outcome.IGNORED
         if message.kind == workflow.messages[0].kind and not workflow.takes_repeats:
             return Outcome.DUPLICATE
         return workflow.apply(state, message)
@@ -145,11 +154,11 @@ class Resume(Generic[S]):
         elif isinstance(job, Call | AgentStep):
             await self._attempt(job)
 
-    def _record(self, job: Job, record: Callable[[], None] | None) -> None:
+    def _record(self, job: Job, record: Callable[[], object] | None) -> None:
         self.state.ledger.now = self._clock()
         agenda.finish(self.state, job)
         if record:
-            record()
+            _plain(record())
 
     async def _attempt(self, job: Call | AgentStep) -> None:
         if not self._budget.allows_effect:
@@ -225,12 +234,14 @@ class Resume(Generic[S]):
         except (_Overtaken, _OutOfTime, LeaseLost, Unavailable):
             raise
         except Exception as error:
-            if turn.asks_model and turn.decision.args is None and not isinstance(error, ModelFailed):
-                reason = (
-                    "it gave no answer in time" if isinstance(error, TimeoutError) else type(error).__name__
-                )
-                raise ModelFailed(reason) from error
-            raise
+            if not turn.asks_model or turn.decision.args is not None:
+                raise
+            if isinstance(error, TimeoutError):
+                raise ModelFailed("it gave no answer in time") from error
+            if isinstance(error, ModelFailed | Miswired):
+                raise
+            self._log("step_crashed", step, level=logging.ERROR, error=error)
+            raise ModelFailed(f"the step's own code raised {type(error).__name__}") from error
 
     def _stage(self) -> Summary:
         """Hand the state to the lease, for its next commit."""

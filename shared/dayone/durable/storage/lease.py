@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 import sqlalchemy as sa
 
 from dayone.durable.storage.queries import OWN_EVENTS, session_of
-from dayone.durable.storage.records import Json, Nobody, Signal, Summary
+from dayone.durable.storage.records import PRIVATE, Json, Nobody, Signal, Summary
 from dayone.durable.storage.tables import cases, names, sessions, user_states
 
 if TYPE_CHECKING:
@@ -81,6 +81,7 @@ class Lease:
             key: value for key, value in state.items() if key not in self.state or self.state[key] != value
         }
         delta |= dict.fromkeys(self.state.keys() - state.keys())  # ADK's deltas have no other way to delete.
+        delta = {key: value for key, value in delta.items() if not key.startswith(PRIVATE)}
         if delta or timeline:
             self.append(
                 {

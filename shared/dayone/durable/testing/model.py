@@ -16,14 +16,14 @@ Line = tuple[str, dict[str, Any]] | str | Exception
 class ScriptedModel(BaseLlm):
     """Each line is a tool's name and its arguments, a text, or an exception to raise.
 
-    A turn goes through the calls of the tools that it is offered, in order. So one script serves every
-    step, and a turn that starts again after a crash gets the same answers.
-    `requests` has what it was asked.
+    Each request uses up the first line that fits it, passing over calls of tools that are not on offer.
+    Once none is left, the last that fits is said again. `requests` has what it was asked.
     """
 
     model: str = "scripted"
     script: list[Line]
     requests: list[LlmRequest] = []
+    used: set[int] = set()
 
     def __init__(self, *script: Line) -> None:
         super().__init__(script=list(script))  # type: ignore[call-arg]
@@ -32,13 +32,14 @@ class ScriptedModel(BaseLlm):
         self, llm_request: LlmRequest, stream: bool = False
     ) -> AsyncGenerator[LlmResponse, None]:
         self.requests.append(llm_request)
-        answered = sum(
-            bool(part.function_response) for one in llm_request.contents for part in one.parts or []
-        )
-        lines = [
-            line for line in self.script if not isinstance(line, tuple) or line[0] in llm_request.tools_dict
+        fitting = [
+            number
+            for number, line in enumerate(self.script)
+            if not isinstance(line, tuple) or line[0] in llm_request.tools_dict
         ]
-        line = lines[min(answered, len(lines) - 1)] if lines else "The script has no line for this step."
+        chosen = [number for number in fitting if number not in self.used][:1] or fitting[-1:]
+        self.used.update(chosen)
+        line = self.script[chosen[0]] if chosen else "The script has no line for this step."
         if isinstance(line, Exception):
             raise line
         yield reply(types.Part(text=line)) if isinstance(line, str) else call(*line)

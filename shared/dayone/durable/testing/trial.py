@@ -13,6 +13,7 @@ from dayone.durable.messages import BaseMessage
 from dayone.durable.runtime import Reply, Runtime
 from dayone.durable.settings import Settings
 from dayone.durable.storage.database import Database
+from dayone.durable.testing.strict import Strict
 from dayone.durable.workflow import S, Workflow
 
 
@@ -29,7 +30,10 @@ class Clock:
 
 
 class Trial(Generic[S]):
-    """Without `database_url`, which must be migrated, it makes a SQLite file that goes when it does."""
+    """Without `database_url`, which must be migrated, it makes a SQLite file that goes when it does.
+
+    An error in the workflow's rules is raised, where a deployed runtime would log it and come back later.
+    """
 
     def __init__(
         self, workflow: Workflow[S], database_url: str | None = None, clock: Clock | None = None
@@ -40,16 +44,22 @@ class Trial(Generic[S]):
             (file := Path(folder, "trial.db")).write_bytes(_migrated())
             database_url = f"sqlite:///{file}"
         self.database_url, self.clock = database_url, clock or Clock()
-        self.runtime = Runtime(workflow, Settings(database_url=database_url), clock=self.clock)
+        self.deploy(workflow)
+
+    def deploy(self, workflow: Workflow[S]) -> None:
+        """Go on with other code, on the same cases."""
+        self._strict = Strict(workflow)
+        settings = Settings(database_url=self.database_url)
+        self.runtime = Runtime(self._strict.workflow, settings, clock=self.clock)
         weakref.finalize(self, self.runtime.database.engine.dispose)
 
     def send(self, message: BaseMessage, *, delivery_id: str | None = None) -> Reply[S]:
-        return self.runtime.submit(message, sender="test", delivery_id=delivery_id or uuid.uuid4().hex)
+        with self._strict.watching():
+            return self.runtime.submit(message, sender="test", delivery_id=delivery_id or uuid.uuid4().hex)
 
     def nudge(self) -> None:
-        """It fails the test if a case had to be set aside, which means an error in the workflow's rules."""
-        if self.runtime.nudge()["failed"]:
-            raise AssertionError("A case could not be worked on. The `resume_failed` log has the error")
+        with self._strict.watching():
+            self.runtime.nudge()
 
     def wait(self, **duration: float) -> None:
         """Let time pass, with a nudge at each moment that something falls due."""

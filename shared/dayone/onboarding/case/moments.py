@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from dayone.onboarding.case import Case
+from dayone.onboarding.case import Case, tasks
 from dayone.onboarding.company import Company
 from dayone.onboarding.company.working_time import WorkingTime
 
@@ -29,5 +29,6 @@ def opening(case: Case, company: Company) -> datetime:
 
 
 def standstill(case: Case, company: Company) -> datetime:
-    """From when nothing more is expected: the start, or the last step if that came later."""
-    return max(case.step_since, opening(case, company))
+    """From when nothing more is expected: the start, or the last step or doubt of it if that came later."""
+    doubt = case.open_task_of(tasks.START_DATE)
+    return max(case.step_since, opening(case, company), doubt.opened_at if doubt else case.step_since)

@@ -81,10 +81,12 @@ class AccountRecord(Stored):
     details: dict[str, str | None] = {}
     regroup: dict[str, bool] = Field(default={}, description="True to join, and false to leave.")
     rewrite: list[str] = []
+    settled: int = Field(default=0, description="How often it has been brought up to date.")
     open_for: date | None = Field(default=None, description="The start date, while it is enabled for that.")
     belongs_to_it: bool = Field(default=False, description="It has opened: company edits pass it by.")
     has_password: bool = False
     is_gone: bool = False
+    is_handed_on: bool = False
     is_left_open: bool = False
 
     def aim(self, groups: list[str], hire: Hire) -> bool:
@@ -96,5 +98,11 @@ class AccountRecord(Stored):
         self.regroup, self.rewrite = self.regroup | regroup, sorted({*self.rewrite, *rewrite})
         return bool(regroup or rewrite)
 
+    def owed(self, hire: Hire) -> str:
+        """In words."""
+        fields = (f"{field} is {getattr(hire, field) or 'empty'}" for field in self.rewrite)
+        groups = (f"{'in' if joins else 'not in'} the group {group}" for group, joins in self.regroup.items())
+        return "; ".join([*fields, *groups])
+
     def settle(self) -> None:
-        self.regroup, self.rewrite = {}, []
+        self.regroup, self.rewrite, self.settled = {}, [], self.settled + 1

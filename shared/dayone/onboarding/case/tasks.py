@@ -6,6 +6,7 @@ from typing import Literal
 from dayone.durable import FAILED, Task, TaskKind
 
 PEOPLE_OPS, IT, MANAGER = "people_ops", "it", "manager"
+CHANGES = "changes"  # The subject of the task that lists all that an account is owed.
 
 
 @dataclass(frozen=True)

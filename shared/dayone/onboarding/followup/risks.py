@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import partial
 
 from dayone.durable import Job
-from dayone.onboarding.case import Case, moments
+from dayone.onboarding.case import Case, moments, tasks
 from dayone.onboarding.case.flow import FLOW
 from dayone.onboarding.company import Company
 from dayone.onboarding.mail.sending import mail_job, send
@@ -20,7 +20,7 @@ def missing(case: Case) -> str | None:
     if case.cancelled_at:
         return None
     if case.account.is_gone:
-        return "The account is no longer in the directory"
+        return "The account cannot be found in the directory"
     if (activation := case.attempt(ACTIVATION)) and activation.count >= 3:
         return "The account cannot be switched on or off"
     return FLOW[case.current_step].missing
@@ -37,9 +37,10 @@ def at_risk_from(case: Case, company: Company) -> datetime | None:
     Some time after the start date, only a new blocker does, or a task that erasure waits for.
     """
     found = [task.opened_at for task in case.open_tasks.values() if task.blocks]
+    is_open = any(not task.is_a(tasks.OPTIONAL_GROUPS) for task in case.open_tasks.values())
     if since := given_up_at(case):
         found = [moment for moment in found if moment > since]
-    elif missing(case) or (case.open_tasks and not case.cancelled_at):
+    elif missing(case) or (is_open and not case.cancelled_at):
         found.append(moments.warning(case, company))
     if case.erase_requested:
         found += [task.opened_at for task in case.holds_erasure]

@@ -35,25 +35,21 @@ def check(case: Case, closing: TaskClosed, company: Company) -> Task:
     return task
 
 
+def _grant(case: Case, closing: TaskClosed) -> list[str]:
+    picks, chosen = case.access, case.access.proposed if closing.groups is None else closing.groups
+    granted = [one for one in picks.proposed if closing.approved and one in chosen]
+    picks.optional_groups, picks.proposed = [*picks.optional_groups, *granted], {}
+    return granted
+
+
 def apply(case: Case, closing: TaskClosed) -> Outcome:
     if (task := _meant(case, closing.task)) is None:
         return Outcome.DUPLICATE
-    asks, approved, reason, by = (
-        tasks.rules(task).asks,
-        bool(closing.approved),
-        closing.reason,
-        closing.sent_by,
-    )
-    if asks == "yes_or_no":
-        reason = f"{'Approved' if approved else 'Denied'}. {reason}"
-    elif asks == "groups":
-        picks = case.access
-        granted = [
-            one for one in picks.proposed if approved and (closing.groups is None or one in closing.groups)
-        ]
-        picks.optional_groups, picks.proposed = [*picks.optional_groups, *granted], {}
-        reason = f"Granted {', '.join(granted) or 'none'}. {reason}"
-    case.close_task(task, reason, by=by, answered=True)
+    asks, approved, by = tasks.rules(task).asks, bool(closing.approved), closing.sent_by
+    verdict = {"yes_or_no": "Approved. " if approved else "Denied. "}.get(asks or "", "")
+    if asks == "groups":
+        verdict = f"Granted {', '.join(_grant(case, closing)) or 'none'}. "
+    case.close_task(task, verdict + closing.reason, by=by, answered=True)
 
     if asks == "address":
         case.account.by_hand = True
@@ -61,6 +57,8 @@ def apply(case: Case, closing: TaskClosed) -> Outcome:
             case.account.settle()
         account.record(case, Account("", closing.corporate_email or ""))
         case.move(OnboardingStep.IT_PROVISIONED)
+    elif task.is_a(tasks.UPDATE_ACCOUNT) and task.about == case.account.owed(case.hire):
+        case.account.settle()
     elif task.is_a(tasks.APPROVE):
         case.access.verdicts[task.subject or ""] = approved
     elif task.is_a(tasks.REUSE_ACCOUNT):

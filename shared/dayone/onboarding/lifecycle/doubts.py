@@ -15,7 +15,9 @@ DAYS_BACK = 14
 MONTHS_AHEAD = 18
 
 
-def about(hire: Hire, fields: Collection[str], company: Company, now: datetime) -> list[str]:
+def about(
+    hire: Hire, fields: Collection[str], company: Company, now: datetime, *, has_opened: bool = False
+) -> list[str]:
     """What to point out about these fields of a hire, before they are saved."""
     hours, found = company.place(hire).hours, []
     if "start_date" in fields:
@@ -23,7 +25,10 @@ def about(hire: Hire, fields: Collection[str], company: Company, now: datetime) 
         if not hours.is_working_day(hire.start_date):
             found.append(f"{format_day(hire.start_date)} is a day off where the hire works")
     if "role" in fields and (unknown := _unknown_title(hire, company)):
-        found.append(f"{unknown}. It gives only the access of the role {company.default_role}")
+        found.append(
+            f"{unknown}. It gives "
+            + ("no new access" if has_opened else f"only the access of the role {company.default_role}")
+        )
     return [f"{doubt}." for doubt in found if doubt]
 
 
@@ -58,9 +63,12 @@ def new_start_date(case: Case, company: Company, given: HireCreated | HireChange
 
 
 def unlisted(case: Case, company: Company) -> dict[tasks.Kind, str]:
-    """What the company file lacks for a hire who has yet to start."""
-    if case.cancelled_at or case.account.belongs_to_it:
+    """What the company file lacks for a hire. Once the account has opened, only a new title matters."""
+    if case.cancelled_at:
         return {}
+    if case.account.belongs_to_it:
+        is_new = case.role(company).title != case.hire.role and _unknown_title(case.hire, company)
+        return {tasks.UNKNOWN_ROLE: is_new} if is_new else {}
     place = case.place(company)
     office = place.office.name if place.office and place.is_kept else case.hire.office
     found = {

@@ -33,7 +33,7 @@ def _begin(case: Case, company: Company, *, by: str = "dayone") -> None:
 
 def last_word(case: Case, world: World) -> Iterator[Job]:
     """Dayone cannot tell an employee from a no-show, and afterwards it cannot disable the account."""
-    if case.account.is_left_open and not case.cancelled_at:
+    if case.account.is_left_open and case.account.open_for and not case.cancelled_at:
         run = partial(send, case, world, "left_open", to=world.company.it.email)
         yield mail_job(case, "left-open", "Tell IT that the account stays enabled", run, if_it_fails="retry")
 
@@ -42,10 +42,10 @@ def retention(case: Case, company: Company) -> Iterator[Job]:
     """Every case ends. If the hire never got as far as a first day, People Ops is asked before it does."""
     kept, since = timedelta(days=company.retention.finished_days), moments.standstill(case, company)
     erase = partial(Timer, "retention", partial(_begin, case, company), label="Erase the hire's data")
-    has_plan = case.done(PLAN) and not case.is_on_hold
+    got_there = case.done(PLAN) or case.account.belongs_to_it
 
     def give_up() -> None:
-        if not has_plan:
+        if not got_there:
             remedy = (
                 "If they are not coming, cancel the hire. If they start later, move the date. "
                 f"Otherwise the record is erased on {max(since + kept, case.now + moments.PATIENCE).date()}."
@@ -56,10 +56,10 @@ def retention(case: Case, company: Company) -> Iterator[Job]:
     if case.cancelled_at:
         yield erase(due=case.cancelled_at + kept)
         return
-    if not has_plan or risks.at_risk_from(case, company):
+    if not got_there or risks.at_risk_from(case, company):
         label, facts = "Stop listing the hire as at risk", {"start_date": case.hire.start_date}
         yield Timer(risks.OVERDUE, give_up, label=label, facts=facts, due=since + moments.PATIENCE)
-    if has_plan:
+    if got_there:
         yield erase(due=since + kept)
     elif asked_at := risks.given_up_at(case):
         yield erase(due=max(since + kept, asked_at + moments.PATIENCE))

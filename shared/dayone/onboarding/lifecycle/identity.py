@@ -22,9 +22,10 @@ def _numbered(email: str) -> Iterator[str]:
 
 
 def same_name(one: str, other: str) -> bool:
-    """Case, accents, the order of the words and middle names do not tell two people apart."""
+    """Case, accents, the order of the words and a missing middle name do not tell two people apart."""
     first, second = (re.findall(r"[a-z0-9]+", anyascii(name).lower()) or [name] for name in (one, other))
-    return set(first) == set(second) or (first[0], first[-1]) == (second[0], second[-1])
+    fewer, more = sorted((set(first), set(second)), key=len)
+    return fewer == more or (fewer < more and (first[0], first[-1]) == (second[0], second[-1]))
 
 
 def is_about(case: Case, created: HireCreated) -> bool:
@@ -52,32 +53,45 @@ def look_up(created: HireCreated, names: Names[Case]) -> Background | SameAs:
         name, known = _at(names.cases, found, created.email)
         if name is None:  # The address was a mistake, since mended.
             continue
-        if known and _is_over(known, created.start_date):
+        is_same = is_about(known, created) if known else same_name(name, created.name)
+        if known and (known.cancelled_at or (is_same and _has_moved_on(known, created.start_date))):
             background.earlier = known
-        elif is_about(known, created) if known else same_name(name, created.name):
+        elif is_same:
             return SameAs(found)
         else:
             background.shared_with = found
     return background
 
 
-def _is_over(known: Case, start_date: date) -> bool:
-    has_moved_on = (
-        known.has_started(known.now.date() - timedelta(days=1)) and known.hire.start_date < start_date
-    )
-    return has_moved_on or known.cancelled_at is not None
+def _has_moved_on(known: Case, start_date: date) -> bool:
+    return known.has_started(known.now.date() - timedelta(days=1)) and known.hire.start_date < start_date
+
+
+def _others(cases: Cases[Case], email: str, besides: Case) -> Iterator[tuple[str, Case | None]]:
+    """The other hires who have this address, but for earlier cases of the same."""
+    for number in _numbered(email):
+        if (found := cases.owner(number, _PERSON)) is Nobody.YET:
+            return
+        if isinstance(found, str) and found not in {besides.hire_id, *besides.earlier_ids}:
+            name, known = _at(cases, found, email)
+            if name is not None:
+                yield found, known
 
 
 def holder(cases: Cases[Case], email: str, *, besides: Case) -> str | None:
-    """Another hire who has this address, unless that one is cancelled or an earlier case of the same."""
-    for number in _numbered(email):
-        if (found := cases.owner(number, _PERSON)) is Nobody.YET:
-            break
-        if isinstance(found, str) and found not in {besides.hire_id, *besides.earlier_ids}:
-            name, known = _at(cases, found, email)
-            if name is not None and not (known and known.cancelled_at):
-                return found
-    return None
+    """Another hire who has this address, and is not cancelled."""
+    return next(
+        (found for found, known in _others(cases, email, besides) if not (known and known.cancelled_at)), None
+    )
+
+
+def notice_a_rehire(case: Case, cases: Cases[Case]) -> None:
+    """An account that a later case of this person has taken over is no longer this one's to change."""
+    if case.account.belongs_to_it and case.account.id:
+        later = (known for _, known in _others(cases, case.hire.email, case) if known)
+        case.account.is_handed_on |= any(
+            one.account.reuse and one.account.id == case.account.id for one in later
+        )
 
 
 def _at(cases: Cases[Case], hire_id: str, email: str) -> tuple[str | None, Case | None]:

@@ -6,7 +6,7 @@ from dayone.durable import Outcome, digest
 from dayone.onboarding.case import Case, tasks
 from dayone.onboarding.company import Company
 from dayone.onboarding.lifecycle import doubts
-from dayone.onboarding.lifecycle.identity import Background
+from dayone.onboarding.lifecycle.identity import Background, same_name
 from dayone.onboarding.messages import HireCreated
 
 
@@ -31,11 +31,13 @@ def open_case(created: HireCreated, background: Background, company: Company, no
         remedy = "They will get a new account. Deal with any old one, then close this task."
         case.open_task(tasks.OLD_ACCOUNT, "This person was hired before, and that record is erased", remedy)
     if earlier.cancelled_at if earlier else background.was_erased:
+        is_renamed = earlier and not same_name(earlier.hire.name, created.name)
+        who = f"with this address, {earlier.hire.name}," if earlier and is_renamed else "of this person"
         was = f"cancelled, as {earlier.hire_id}" if earlier else "erased"
         remedy = (
             "Approve if they are hired again, and the packet goes out. Deny, and this hire is cancelled too."
         )
-        case.open_task(tasks.REHIRE, f"An earlier hire of this person was {was}", remedy)
+        case.open_task(tasks.REHIRE, f"An earlier hire {who} was {was}", remedy)
     return case
 
 

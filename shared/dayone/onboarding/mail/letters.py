@@ -1,11 +1,13 @@
 """Mail from templates. Each is written once, as text; its HTML is that text, escaped and laid out."""
 
 import re
+from collections import ChainMap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, time
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import jinja2
@@ -42,6 +44,7 @@ class Mail:
 class Letters:
     def __init__(self, company: Company) -> None:
         self._company = company
+        self._words: dict[str, SimpleNamespace] = {}
         self._templates = jinja2.Environment(
             loader=jinja2.FileSystemLoader([folder for folder in (company.templates, BUNDLED) if folder]),
             autoescape=jinja2.select_autoescape(["html"]),
@@ -52,8 +55,14 @@ class Letters:
         )
 
     def words(self, language: str) -> Any:
-        """The portal's wording, as attributes."""
-        return self._templates.select_template([f"{language}/portal.txt", "en/portal.txt"]).module
+        """The portal's wording, as attributes. What a company's own file lacks is Dayone's."""
+        if language not in self._words:
+            folders = [folder for folder in (BUNDLED, self._company.templates) if folder]
+            files = [folder / one / "portal.txt" for one in ("en", language) for folder in folders]
+            files = [file for file in files if file.is_file()]
+            modules = [self._templates.from_string(file.read_text(encoding="utf-8")).module for file in files]
+            self._words[language] = SimpleNamespace(**ChainMap(*map(vars, reversed(modules))))
+        return self._words[language]
 
     def check(self) -> None:
         """Compile every template, so that a syntax error shows before any hire meets it."""

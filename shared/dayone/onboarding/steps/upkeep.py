@@ -6,7 +6,7 @@ from dataclasses import replace
 from dayone.durable import Call, EffectFailed, Job
 from dayone.onboarding.case import Case, moments, tasks
 from dayone.onboarding.mail.sending import Sent, send_to_hire
-from dayone.onboarding.ports import Account, Directory, SetsPasswords, World
+from dayone.onboarding.ports import Account, Directory, SetsPasswords, World, external_id
 from dayone.onboarding.steps import access, account
 from dayone.onboarding.steps.account import ACTIVATION, PASSWORD, switched
 
@@ -27,12 +27,18 @@ def settle(case: Case, world: World) -> None:
 def jobs(case: Case, world: World) -> Iterator[Job]:
     """Enabling is a job apart, so that a later change of details never undoes a suspension by IT."""
     directory = None if case.account.by_hand else world.directory
-    if case.cancelled_at:
-        # The directory is asked even if no account is on record: the record may be a restored backup.
-        if case.hire.corporate_email or directory:
-            yield _switch(case, directory, active=False)
-    elif not case.hire.corporate_email or case.is_on_hold or case.open_task_of(tasks.ACCOUNT_GONE):
+    if case.account.is_handed_on:
         return
+    if case.cancelled_at:
+        if case.hire.corporate_email:
+            yield _switch(case, directory, active=False)
+        elif directory:  # No account is on record, but the record may be a restored backup.
+            label = "Check that the directory has no account for this hire"
+            yield replace(_switch(case, directory, active=False), label=label, if_it_fails="retry")
+    elif not case.hire.corporate_email or case.open_task_of(tasks.ACCOUNT_GONE):
+        return
+    elif case.is_on_hold:
+        yield from _update(case, directory)
     elif case.account.is_gone and directory:
         yield _make_again(case, world, directory)
     else:
@@ -44,8 +50,7 @@ def _in_good_standing(case: Case, world: World, directory: Directory | None) -> 
     is_time = record.open_for == case.hire.start_date or case.now >= opening
     if not is_time:
         yield _switch(case, directory, active=False)
-    if record.regroup or record.rewrite:
-        yield _update(case, directory)
+    yield from _update(case, directory)
     enable = _switch(case, directory, active=True)
     if not is_time:
         # Until it is due, it has a key of its own: it is not held up by a disabling that fails.
@@ -61,7 +66,7 @@ def _in_good_standing(case: Case, world: World, directory: Directory | None) -> 
         yield _first_password(case, world, directory, directory)
 
 
-def _switch(case: Case, directory: Directory | None, *, active: bool) -> Job:
+def _switch(case: Case, directory: Directory | None, *, active: bool) -> Call:
     label, result = ("Enable", f"enabled from {case.hire.start_date}") if active else ("Disable", "disabled")
     login = case.hire.corporate_email
 
@@ -72,7 +77,8 @@ def _switch(case: Case, directory: Directory | None, *, active: bool) -> Job:
         return None
 
     def done() -> None:
-        case.account.open_for = case.account.open_for if active else None
+        if not active:  # Until a later start, the hire is one who has yet to start.
+            case.account.open_for, case.account.belongs_to_it = None, False
 
     def record(found: Account | None) -> None:
         done()
@@ -98,15 +104,11 @@ def _switch(case: Case, directory: Directory | None, *, active: bool) -> Job:
     )
 
 
-def _update(case: Case, directory: Directory | None) -> Job:
+def _update(case: Case, directory: Directory | None) -> Iterator[Job]:
     """Only what has changed is written, so whatever else IT has done to the account stands."""
-    owed, hire, number = case.account, case.hire, case.times_done(_UPDATE)
-    changes = "; ".join(
-        [
-            *(f"{field} is {getattr(hire, field) or 'empty'}" for field in owed.rewrite),
-            *(f"{'in' if joins else 'not in'} the group {group}" for group, joins in owed.regroup.items()),
-        ]
-    )
+    owed, hire = case.account, case.hire
+    if not (changes := owed.owed(hire)):
+        return
 
     async def run(_: str) -> Account | None:
         if directory and (found := await account.find(case, directory)):
@@ -119,16 +121,16 @@ def _update(case: Case, directory: Directory | None) -> Job:
     def record(found: Account | None) -> None:
         if found:
             case.note(f"Account {found.login} updated: {changes}")
+            owed.settle()
         elif directory and not owed.belongs_to_it:
-            return _report_gone(case)
+            _report_gone(case)
         else:
             cause = "Update the account by hand" + (": Dayone cannot find it" if directory else "")
             remedy = f"For {hire.corporate_email}: {changes}. Then close this task."
-            case.open_task(tasks.UPDATE_ACCOUNT, cause, remedy, subject=str(number))
-        return owed.settle()
+            case.open_task(tasks.UPDATE_ACCOUNT, cause, remedy, subject=tasks.CHANGES, about=changes)
 
-    facts = {"changes": changes, "number": number}
-    return Call(
+    facts = {"changes": changes, "settled": owed.settled}
+    yield Call(
         _UPDATE,
         run,
         record,
@@ -163,8 +165,11 @@ def _check(case: Case, world: World, directory: Directory) -> Iterator[Job]:
 
 def _report_gone(case: Case) -> None:
     case.account.is_gone = True
-    cause = f"The account {case.hire.corporate_email} is no longer in the directory"
-    remedy = "Close this task, and Dayone makes it again. If the hire is not coming, cancel instead."
+    cause = f"The account {case.hire.corporate_email} cannot be found in the directory"
+    remedy = (
+        "Close this task, and Dayone makes it again. If it was only renamed, first set its externalId to "
+        f"{external_id(case.hire_id)}. If the hire is not coming, cancel instead."
+    )
     case.open_task(tasks.ACCOUNT_GONE, cause, remedy)
 
 

@@ -15,6 +15,7 @@ from dayone.onboarding.case import Case, Status, tasks
 from dayone.onboarding.case.flow import OnboardingStep
 from dayone.onboarding.fields import searchable
 from dayone.onboarding.followup import held, risks
+from dayone.onboarding.hire import Hire
 from dayone.onboarding.lifecycle import erasure
 from dayone.onboarding.steps import signature
 from dayone.onboarding.views import MAX_CHARTED, UNFINISHED, SetAside
@@ -75,6 +76,7 @@ def hire_page(case: Case, **more: Any) -> str:
         timeline=app.views().read.timeline(case.hire_id) if g.person.is_staff else [],
         turns=app.commands().chat().recent(case, by_staff=True) if g.person.is_staff else [],
         keeps_account=erasure.keeps_account(case, app.company()),
+        only_the_date=not request.form.keys() & (Hire.model_fields.keys() - {"start_date"}),
         rules=tasks.rules,
         **more,
     )
