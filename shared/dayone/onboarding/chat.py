@@ -135,5 +135,5 @@ class Chat:
             else "online",
             "documents": [translate(document.title, place.language) for document in company.documents],
             "day_one": [f"{slot.start:%H:%M} {slot.title}" for slot in agenda.slots(case, company)],
-            "people_ops": company.people_ops.name,
+            "people_ops": case.local(company).people_ops.name,
         }

@@ -23,6 +23,10 @@ def _line(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def lines(text: str) -> str:
+    return "\n".join(_line(line.expandtabs().rstrip()) for line in text.splitlines())
+
+
 def _prose(text: str) -> str:
     if _LINK_OR_ADDRESS.search(text):
         raise ValueError("must not hold a link or an address")

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict
 
 Hardware = Literal["ship", "pickup", "none"]
+Employment = Literal["employee", "contractor", "intern", "temporary"]
 
 
 class Stored(BaseModel):
@@ -23,6 +24,9 @@ class Hire(Stored):
     department: str | None = None
     manager_name: str | None = None
     manager_email: str | None = None
+    buddy_name: str | None = None
+    buddy_email: str | None = None
+    employment: Employment = "employee"
     office: str | None = None
     country: str | None = None
     timezone: str | None = None
@@ -62,7 +66,12 @@ class KeptRole(Stored):
 
     key: str | None
     title: str | None
+    employment: Employment = "employee"
     groups: list[str]
     optional_groups: list[str]
     privileged_groups: list[str]
     laptops: list[str]
+
+    @property
+    def choices(self) -> list[str]:
+        return self.laptops or ["none"]

@@ -8,8 +8,9 @@ from pydantic import AliasChoices, AwareDatetime, Field, StrictBool, field_valid
 
 from dayone.durable import BaseMessage, CaseId, Json
 from dayone.onboarding.case.parts import Signature
+from dayone.onboarding.company.process import Days
 from dayone.onboarding.fields import Country, Email, IsoDate, Language, Line, Timezone
-from dayone.onboarding.hire import Hardware, Hire
+from dayone.onboarding.hire import Employment, Hardware, Hire
 
 # `session_id` and `user_id` are what the bodies of Google's onboarding sample use.
 _ID = AliasChoices("hire_id", "session_id")
@@ -37,6 +38,9 @@ class HireFields(Message):
     department: Line | None = None
     manager_name: Line | None = None
     manager_email: Email | None = None
+    buddy_name: Line | None = None
+    buddy_email: Email | None = None
+    employment: Employment | None = None
     office: Line | None = None
     country: Country | None = None
     timezone: Timezone | None = None
@@ -220,8 +224,44 @@ class TaskClosed(Message):
     groups: list[Line] | None = Field(default=None, description="Of those proposed; all, if absent.")
 
 
-PUBLIC: list[type[Message]] = [HireCreated, HireChanged, DocumentSigned, HardwareDelivered]
-_BY_STAFF: list[type[Message]] = [Resend, Erase, Retry, TaskClosed]
+class TaskDone(Message):
+    """One of the company's own tasks is done, or has failed. Sent again with other answers, it corrects them."""
+
+    kind = "task_done"
+
+    task: Line = Field(description="Its key in the company file.")
+    result: Literal["done", "failed"] = "done"
+    reason: Line | None = None
+    answers: dict[str, Any] | None = Field(default=None, description="By the keys of the task's fields.")
+
+
+class TaskNews(TaskDone, ByLink):
+    """The same signal, which may come from the hire in the portal."""
+
+
+class TaskChanged(Message):
+    """Staff change the tasks of one hire."""
+
+    kind = "task_changed"
+
+    action: Literal["add", "reassign", "skip", "reopen"]
+    reason: Line
+    task: Line | None = None
+    title: Line | None = None
+    owner: Line | None = Field(default=None, description="As in the company file, or a person's address.")
+    due: Days | None = None
+
+
+PUBLIC: list[type[Message]] = [HireCreated, HireChanged, DocumentSigned, HardwareDelivered, TaskDone]
+_BY_STAFF: list[type[Message]] = [Resend, Erase, Retry, TaskClosed, TaskChanged]
 BY_KIND = {one.kind: one for one in (*PUBLIC, *_BY_STAFF)}
 # How each kind is read back from the inbox.
-STORED: list[type[Message]] = [HireCreated, HireChanged, SignatureNews, ParcelNews, RenewLink, *_BY_STAFF]
+STORED: list[type[Message]] = [
+    HireCreated,
+    HireChanged,
+    SignatureNews,
+    ParcelNews,
+    TaskNews,
+    RenewLink,
+    *_BY_STAFF,
+]

@@ -167,7 +167,7 @@ def _account(old: Json, hire: Hire, picked: list[str], company: Company) -> Json
         "groups": [group for group in dict.fromkeys([*old["granted"], *privileged]) if group not in picked],
         "optional_groups": picked,
         "privileged_groups": privileged,
-        "laptops": [(old["access"] or {}).get("laptop") or role.laptops[0]],
+        "laptops": [(old["access"] or {}).get("laptop") or role.choices[0]],
     }
     return {"account": account | {"groups": old["granted"], "rewrite": rewrite}, "kept_role": kept}
 

@@ -59,6 +59,7 @@ def _page(problem: str | None = None, status: int = 200) -> ResponseReturnValue:
     page = render_template(
         "portal.html",
         case=case,
+        company=case.local(world.company),
         words=g.words,
         place=g.place,
         problem=problem,

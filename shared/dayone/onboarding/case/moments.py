@@ -12,7 +12,7 @@ PATIENCE = timedelta(days=14)
 def warning(case: Case, company: Company) -> datetime:
     """When an unready hire is escalated: early enough by the hire's calendar and by People Ops' own."""
     days = -company.reminders.escalate_working_days
-    calendars = (company.hours("people_ops"), case.place(company).hours)
+    calendars = (case.hours("people_ops", company), case.place(company).hours)
     return min(hours.morning(case.hire.start_date, days) for hours in calendars)
 
 
@@ -24,7 +24,7 @@ def last_morning(case: Case, hours: WorkingTime) -> datetime:
 def opening(case: Case, company: Company) -> datetime:
     """When the account is enabled. Where IT does that by hand, it is asked on its last morning before."""
     if case.account.by_hand:
-        return last_morning(case, company.hours("it"))
+        return last_morning(case, case.hours("it", company))
     return case.place(company).hours.at(case.hire.start_date, company.accounts_open_at)
 
 

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from dayone.durable import FAILED, Task, TaskKind
+from dayone.onboarding.company import teams
 
-PEOPLE_OPS, IT, MANAGER = "people_ops", "it", "manager"
+PEOPLE_OPS, IT, MANAGER = teams.PEOPLE_OPS, teams.IT, teams.MANAGER
 CHANGES = "changes"  # The subject of the task that lists all that an account is owed.
 
 
@@ -37,6 +38,8 @@ SENT_AGAIN = Kind("sent-again", PEOPLE_OPS)
 WHO_SIGNED = Kind("who-signed", PEOPLE_OPS)
 SIGNATURE = Kind("signature", PEOPLE_OPS, blocks=True)
 REPLACED = Kind("replaced", PEOPLE_OPS)
+GATE_FAILED = Kind("gate-failed", PEOPLE_OPS, blocks=True, asks="yes_or_no", holds_hire=True)
+NOT_DONE = Kind("not-done", PEOPLE_OPS)
 PARCEL = Kind("parcel", IT, blocks=True)
 LATE_LAPTOP = Kind("late-laptop", IT)
 RETURN_LAPTOP = Kind("return-laptop", IT, holds_erasure=True)

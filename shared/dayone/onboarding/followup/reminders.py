@@ -59,9 +59,7 @@ def _next(case: Case, world: World, wait: _Wait) -> Iterator[Job]:
         if (done := case.done(key)) and case.is_done(key, facts):
             last, days = done.at, company.reminders.every_working_days
             continue
-        place = case.place(company)
-        local = place.office.hours if place.office else company.hours(PEOPLE_OPS)
-        hours = place.hours if who == "hire" else local if who == MANAGER else company.hours(who)
+        hours = case.hours(who, company)
         if who == "hire":
             run = partial(send_to_hire, case, world, "reminder", awaited=wait.what)
         elif task := wait.task:

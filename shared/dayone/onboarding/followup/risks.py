@@ -58,7 +58,7 @@ def jobs(case: Case, world: World) -> Iterator[Job]:
         return
     # A manager is told what is missing. Causes can be private, and are for People Ops.
     warnings = [
-        ("escalate:ops", "People Ops", world.company.people_ops.email, reason(case), "retry"),
+        ("escalate:ops", "People Ops", case.local(world.company).people_ops.email, reason(case), "retry"),
         ("escalate:manager", "the manager", case.hire.manager_email, what, "skip"),
     ]
     for key, who, to, said, if_it_fails in warnings:

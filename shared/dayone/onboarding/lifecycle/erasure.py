@@ -34,7 +34,7 @@ def _begin(case: Case, company: Company, *, by: str = "dayone") -> None:
 def last_word(case: Case, world: World) -> Iterator[Job]:
     """Dayone cannot tell an employee from a no-show, and afterwards it cannot disable the account."""
     if case.account.is_left_open and case.account.open_for and not case.cancelled_at:
-        run = partial(send, case, world, "left_open", to=world.company.it.email)
+        run = partial(send, case, world, "left_open", to=case.local(world.company).it.email)
         yield mail_job(case, "left-open", "Tell IT that the account stays enabled", run, if_it_fails="retry")
 
 

@@ -78,7 +78,7 @@ class Letters:
             template = self._templates.select_template([f"{language}/{name}.txt", f"en/{name}.txt"])
             language = (template.name or "").partition("/")[0]
             text = template.render(
-                company=self._company,
+                {"company": self._company},
                 day=partial(format_day, language=language),
                 clock=partial(format_time, language=language),
                 translate=partial(translate, language=language),
@@ -98,13 +98,15 @@ class Letters:
         language: str = "en",
         links: Sequence[str] = (),
         attachment: Attachment | None = None,
+        company: Company | None = None,
         **values: object,
     ) -> Mail:
         """A template's first line is the subject. Only the addresses in `links` become links in the HTML.
 
         The Message-ID is `key`, so a mail that is sent again is recognisably the same mail.
         """
-        whole, language = self.render(name, language, **values)
+        company = company or self._company
+        whole, language = self.render(name, language, company=company, **values)
         subject, _, text = whole.partition("\n")
         text = text.strip() + "\n"
         html = self._templates.get_template("mail.html").render(
@@ -118,7 +120,7 @@ class Letters:
             message_id=f"<{key}@{self._company.domain}>",
             sender_name=self._company.name,
             sender=self._company.sender,
-            reply_to=self._company.people_ops.email,
+            reply_to=company.people_ops.email,
             to=to,
             subject=subject,
             text=text,

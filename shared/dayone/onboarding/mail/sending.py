@@ -17,7 +17,7 @@ class Sent(TypedDict):
 async def send(case: Case, world: World, template: str, key: str, *, to: str, **values: Any) -> Sent:
     """`key` is the job's idempotency key, and becomes the Message-ID."""
     console = world.links.console(case.hire_id)
-    values = {"console": console, "links": [console], **values}
+    values = {"company": case.local(world.company), "console": console, "links": [console], **values}
     mail = world.letters.write(template, key=key, to=to, hire=case.hire, hire_id=case.hire_id, **values)
     await world.mailer.send(mail)
     return Sent(to=mail.to, subject=mail.subject, message_id=mail.message_id)

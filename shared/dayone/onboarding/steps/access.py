@@ -21,7 +21,7 @@ def groups(case: Case, company: Company) -> list[str]:
 
 
 def laptop(case: Case, company: Company) -> str:
-    allowed = case.role(company).laptops
+    allowed = case.role(company).choices
     return case.access.laptop if case.access.laptop in allowed else allowed[0]
 
 

@@ -29,7 +29,7 @@ class _Picks(Input):
     @classmethod
     def _role_allows(cls, value: list[str] | str, info: ValidationInfo) -> list[str] | str:
         role: KeptRole = info.context  # type: ignore[assignment]
-        if not (value in role.laptops if isinstance(value, str) else set(value) <= set(role.optional_groups)):
+        if not (value in role.choices if isinstance(value, str) else set(value) <= set(role.optional_groups)):
             raise ValueError("is not allowed for the role")
         return value
 
@@ -126,10 +126,10 @@ def jobs(case: Case, world: World) -> Iterator[Job]:
             case,
             world,
             "Make the account",
-            {"optional_groups": role.optional_groups, "laptops": role.laptops},
+            {"optional_groups": role.optional_groups, "laptops": role.choices},
             facts={"number": case.times_done(PROVISION)},
             check=lambda args: _Picks.model_validate(args, context=role).model_dump(exclude_none=True),
-            fallback={"optional_groups": [], "laptop": role.laptops[0]},
+            fallback={"optional_groups": [], "laptop": role.choices[0]},
             record=lambda result: _provided(case, world, result),
             owner=tasks.IT,
         )

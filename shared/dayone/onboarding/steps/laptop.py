@@ -30,7 +30,7 @@ def request(case: Case, world: World) -> Iterator[Job]:
             "email": hire.email,
         }
         values: Json = {"laptop": laptop, "place": place, "is_update": is_update, "arrived": arrived}
-        run = partial(send, case, world, "laptop_request", to=company.it.email, **values)
+        run = partial(send, case, world, "laptop_request", to=case.local(company).it.email, **values)
         office = {"office": place.office and place.office.name}
         yield mail_job(case, _REQUEST, "Ask IT for the laptop", run, facts=facts | office, owner=tasks.IT)
 

@@ -150,7 +150,10 @@ def _check(case: Case, world: World, directory: Directory) -> Iterator[Job]:
             _report_gone(case)
 
     seen_at = max(done.at for key in (ACTIVATION, CHECK) if (done := case.done(key)))
-    checks = (moments.warning(case, world.company), moments.last_morning(case, world.company.hours(tasks.IT)))
+    checks = (
+        moments.warning(case, world.company),
+        moments.last_morning(case, case.hours(tasks.IT, world.company)),
+    )
     if due := min((moment for moment in checks if moment > seen_at), default=None):
         yield Call(
             CHECK,
