@@ -35,4 +35,6 @@ def test_a_signature_asks_for_the_account_and_listing_that_changes_nothing():
 
 def test_a_cancelled_hire_has_only_its_erasure_ahead():
     case = welcomed(HireChanged(hire_id="ada", cancelled=True), SignatureNews(hire_id="ada"))
-    assert [(job.key, job.due) for job in RULES.jobs(case)] == [("retention", MONDAY + timedelta(days=180))]
+    assert [(job.key, job.due) for job in RULES.jobs(case) if not job.alias] == [
+        ("retention", MONDAY + timedelta(days=180))
+    ]

@@ -225,7 +225,7 @@ class TaskClosed(Message):
 
 
 class TaskDone(Message):
-    """One of the company's own tasks is done, or has failed. Sent again with other answers, it corrects them."""
+    """One of the company's own tasks is done, or has failed. Other answers correct the earlier ones."""
 
     kind = "task_done"
 

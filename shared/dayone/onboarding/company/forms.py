@@ -67,7 +67,7 @@ def _named(value: object) -> object:
     return {"name": name or None, "email": email}
 
 
-_TYPES: dict[FieldType, object] = {
+_TYPES: dict[FieldType, Any] = {
     "text": Line,
     "long_text": Annotated[str, StringConstraints(max_length=4000), AfterValidator(lines)],
     "choice": Line,
