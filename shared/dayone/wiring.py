@@ -102,6 +102,7 @@ class App:
             directory=self.directory(),
             model=settings.model,
             coordinator=self.coordinator,
+            runtime=self.runtime,
             signer=None if signing in {"portal", "external"} else self._vendor(signing),
             carrier=self._vendor("easypost") if settings.easypost_api_key else None,
             follower=self._vendor("outgoing") if settings.outgoing_url else None,

@@ -7,6 +7,7 @@ from dayone.durable import Outcome, Runtime
 from dayone.errors import Invalid, Unreadable
 from dayone.onboarding.case import Case, tasks
 from dayone.onboarding.chat import Chat
+from dayone.onboarding.checklist import results
 from dayone.onboarding.hire import Hire
 from dayone.onboarding.lifecycle import closing, doubts, identity
 from dayone.onboarding.messages import (
@@ -14,7 +15,9 @@ from dayone.onboarding.messages import (
     HireChanged,
     HireCreated,
     Message,
+    TaskChanged,
     TaskClosed,
+    TaskDone,
     generated_id,
 )
 from dayone.onboarding.ports import World
@@ -86,8 +89,20 @@ class Commands:
             company.check(hire, hire.differences(case.hire))
             if hire.email.casefold() != case.hire.email.casefold():
                 self._refuse_a_shared(hire.email, case, "email", "belongs to another hire")
+        return self._about_a_task(message)
+
+    def _about_a_task(self, message: Message) -> Message:
+        company = self.world.company
+        if isinstance(message, TaskDone):
+            return results.checked(message, self._known(message.hire_id), company)
+        if isinstance(message, TaskChanged):
+            results.check_change(message, Views(self.runtime.cases).case(message.hire_id), company)
         if isinstance(message, TaskClosed):
             case = Views(self.runtime.cases).case(message.hire_id)
+            if results.key_of(message.task) in case.checklist:
+                result = "failed" if message.approved is False else "done"
+                report = {"hire_id": case.hire_id, "task": message.task, "reason": message.reason}
+                return results.checked(TaskDone.parse(report | {"result": result}), case, company)
             if closing.check(case, message, company).is_a(tasks.SHARED_ADDRESS):
                 self._refuse_a_shared(
                     case.hire.email, case, "task", "stands while another hire has the address"

@@ -44,6 +44,9 @@ class Hire(Stored):
         """Whoever signs in with this address sees the hire."""
         return self.manager_email and self.manager_email.casefold()
 
+    def is_someone_else(self, email: str | None) -> bool:
+        return email is not None and email.casefold() != self.email.casefold()
+
     def changed(self, fields: dict[str, Any]) -> "Hire":
         """A field that is null goes back to its default."""
         merged = self.model_dump() | fields

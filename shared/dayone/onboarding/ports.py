@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import TYPE_CHECKING, Literal, Protocol, runtime_checkable
 
-from dayone.durable import TEMPLATES, Json
+from dayone.durable import TEMPLATES, Json, Runtime
+from dayone.onboarding.case import Case
 from dayone.onboarding.company import Company
 from dayone.onboarding.mail.letters import Letters, Mail
 from dayone.onboarding.mail.links import Links
@@ -138,6 +139,7 @@ class World:
     directory: Directory | None
     model: str
     coordinator: Callable[[], "LlmAgent"]  # It loads ADK.
+    runtime: Callable[[], Runtime[Case]]
     signer: Signer | None = None
     carrier: Carrier | None = None
     follower: Follower | None = None

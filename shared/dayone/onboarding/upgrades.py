@@ -40,7 +40,8 @@ def _from_1(old: Json, company: Company) -> Json:
     picked = old["access"]["optional_groups"] if old["access"] and was_granted else []
     verdicts = {key.removeprefix("approve:"): said for key, said in old["verdicts"].items() if ":" in key}
     signing = {key: old[key] for key in ("signature", "envelope", "requests")}
-    state = {key: old[key] for key in _KEPT} | {
+    state: Json = {key: old[key] for key in _KEPT} | {
+        "asked_hardware": None if hire.hardware == "ship" else hire.hardware,
         "welcome": {key: old[key] for key in ("packets", "link_epoch", "link_wanted_at")},
         "signing": signing | {"signed_at": arrived.get("document_signed")},
         "parcel": old["parcel"] | {"delivered_at": arrived.get("hardware_delivered")},

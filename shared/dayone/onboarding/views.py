@@ -8,7 +8,8 @@ from datetime import date, timedelta
 from dayone.durable import BaseMessage, Cases, Filter, Json, Listed, Nobody
 from dayone.errors import Invalid, NotFound
 from dayone.onboarding.case import Case, Status
-from dayone.onboarding.case.flow import OnboardingStep
+from dayone.onboarding.case.flow import FLOW, OnboardingStep
+from dayone.onboarding.case.items import Lack
 from dayone.onboarding.hire import Hire
 
 PAGE_SIZE = 50
@@ -16,6 +17,7 @@ MAX_PAGE_SIZE = 500
 SHOWN = ("hire_id", "current_step", "status", "pending_signals", "blocker")
 MAX_CHARTED = 1000
 UNFINISHED = (Status.ACTIVE, Status.BLOCKED)
+UNREADY = "unready"  # In lists: the steps are completed, and something else is missing.
 _UNKNOWN = "There is no hire with this id"
 
 
@@ -68,7 +70,17 @@ class Views:
             {"task": task.id, **task.model_dump(mode="json", exclude=hidden)}
             for task in case.open_tasks.values()
         ]
-        return _outline(case) | {"tasks": tasks, "timeline": self.read.timeline(case.hire_id)}
+        listed = {"title", "owner", "due", "blocks", "is_late", "result", "reason", "at", "by"}
+        checklist = [
+            {"task": key, **item.model_dump(mode="json", include=listed)}
+            for key, item in case.checklist.items()
+            if item.is_wanted or item.result
+        ]
+        return _outline(case) | {
+            "tasks": tasks,
+            "checklist": checklist,
+            "timeline": self.read.timeline(case.hire_id),
+        }
 
     def unmatched(self, after: str = "") -> tuple[dict[str, list[BaseMessage]], str | None]:
         """Signals that name no known hire, by that id, and the `after` of the following page."""
@@ -76,14 +88,14 @@ class Views:
         shown = dict(list(found.items())[:PAGE_SIZE])
         return shown, list(shown)[-1] if len(found) > PAGE_SIZE else None
 
-    def export(self, hire_id: str) -> Json:
+    def export(self, hire_id: str, *, with_answers: bool = True) -> Json:
         """All that is stored about one hire, as it is stored."""
-        hire_id, state = self.stored(hire_id)
-        return {
-            "state": state,
-            "timeline": self.read.timeline(hire_id),
-            **self.read.records(hire_id),
-        }
+        (hire_id, state), records = self.stored(hire_id), self.read.records(hire_id)
+        if not with_answers:
+            state.pop("private:answers", None)
+            for signal in records["signals"]:
+                signal["payload"].pop("answers", None)
+        return {"state": state, "timeline": self.read.timeline(hire_id), **records}
 
     def cases(
         self, wanted: Filter, *, limit: int = PAGE_SIZE, after: str | None = None
@@ -136,13 +148,25 @@ class Views:
 def _with(status: str | None, viewer: str | None = None) -> Filter:
     if status and status not in set(Status):
         raise Invalid({"status": f"must be one of {', '.join(Status)}"})
-    return Filter((status,) if status else (), viewer=viewer)
+    statuses = (status, UNREADY) if status == Status.COMPLETED else (status,) if status else ()
+    return Filter(statuses, viewer=viewer)
+
+
+def all_missing(case: Case) -> list[Lack]:
+    """The next step, unless a gate holds it, and whatever else the hire lacks."""
+    step = FLOW[case.current_step]
+    is_gated = case.current_step is OnboardingStep.DOCUMENTS_SIGNED and case.is_gated("account")
+    owner = case.blocking_task.owner if case.blocking_task else step.owner
+    first = [Lack(step.next_up, owner)] if step.next_up and not is_gated else []
+    return [] if case.cancelled_at else [*first, *case.lacks]
 
 
 def _outline(case: Case | SetAside) -> Json:
     details = {"new_hire_details": case.hire.model_dump(mode="json", exclude_none=True)}
     if isinstance(case, Case):
-        return case.model_dump(mode="json", include=set(SHOWN)) | details
+        readiness = {"ready": case.is_ready, "missing": [lack._asdict() for lack in all_missing(case)]}
+        return case.model_dump(mode="json", include=set(SHOWN)) | readiness | details
     blocker = {"task": "", "cause": case.cause, "owner": "it", "remedy": "The error log has the place."}
-    shown: tuple[object, ...] = (case.hire_id, case.row.stage, case.row.status, [], blocker)
-    return dict(zip(SHOWN, shown, strict=True)) | details
+    status = Status.COMPLETED if case.row.status == UNREADY else case.row.status
+    shown: tuple[object, ...] = (case.hire_id, case.row.stage, status, [], blocker)
+    return dict(zip(SHOWN, shown, strict=True)) | {"ready": False, "missing": []} | details

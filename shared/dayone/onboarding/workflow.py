@@ -7,7 +7,8 @@ from functools import partial
 from dayone.durable import BaseMessage, Cases, Forget, Job, Json, Listing, Names, Outcome, SameAs, Workflow
 from dayone.errors import Unreadable
 from dayone.onboarding import upgrades
-from dayone.onboarding.case import Case, tasks
+from dayone.onboarding.case import Case, Status, tasks
+from dayone.onboarding.checklist import desks, post, progress, results
 from dayone.onboarding.company import Company
 from dayone.onboarding.fields import searchable
 from dayone.onboarding.followup import announcements, daily, held, notices, reminders, risks
@@ -23,7 +24,9 @@ from dayone.onboarding.messages import (
     Resend,
     Retry,
     SignatureNews,
+    TaskChanged,
     TaskClosed,
+    TaskNews,
 )
 from dayone.onboarding.ports import World
 from dayone.onboarding.steps import (
@@ -37,6 +40,7 @@ from dayone.onboarding.steps import (
     waits,
     welcome,
 )
+from dayone.onboarding.views import UNREADY
 
 
 class Onboarding(Workflow[Case]):
@@ -91,6 +95,10 @@ class Onboarding(Workflow[Case]):
                 return signature.apply(case, self._world(), message)
             case ParcelNews():
                 return parcel.apply(case, message)
+            case TaskNews():
+                return results.record(case, self.company, message)
+            case TaskChanged():
+                return results.change(case, self.company, message)
             case RenewLink():
                 return welcome.renew_link(case)
             case Resend():
@@ -100,12 +108,15 @@ class Onboarding(Workflow[Case]):
     def settle(self, case: Case) -> None:
         world = self._world()
         if not case.cancelled_at:
+            laptop.settle(case, self.company)
             upkeep.settle(case, world)
             doubts.settle(case, self.company)
             parcel.settle(case)
             waits.settle(case)
             plan.settle(case)
             envelopes.settle(case, world)
+        progress.settle(case, self.company)
+        account.settle(case)
         announcements.settle(case, world)
 
     def jobs(self, case: Case) -> Iterator[Job]:
@@ -121,8 +132,9 @@ class Onboarding(Workflow[Case]):
         if not case.cancelled_at and not case.is_on_hold:
             for step in (account.jobs, laptop.request, welcome.jobs, laptop.loan, plan.jobs, risks.jobs):
                 yield from step(case, world)
-        for followup in (signature.jobs, notices.jobs, announcements.jobs):
+        for followup in (signature.jobs, notices.jobs, post.jobs, announcements.jobs):
             yield from followup(case, world)
+        yield from progress.jobs(case)
         yield from erasure.retention(case, self.company)
         yield from reminders.of_tasks(case, world)
         if not case.cancelled_at:
@@ -132,13 +144,14 @@ class Onboarding(Workflow[Case]):
         hire = case.hire
         known = searchable(" ".join(filter(None, [case.hire_id, hire.name, hire.preferred_name, hire.role])))
         return Listing(
-            status=case.status,
+            status=UNREADY if case.status is Status.COMPLETED and case.lacks else case.status,
             sort_key=hire.start_date.isoformat(),
             flagged_at=risks.at_risk_from(case, self.company),
             stage_since=case.step_since,
             viewer=hire.manager_key,
             search=f"{known} {searchable(hire.email)}",
             viewer_search=known,
+            tags=desks.tags(case, self.company),
         )
 
     def remedy(self, case: Case) -> str:
@@ -163,6 +176,7 @@ def _before_erasure(case: Case, world: World) -> list[Job]:
     """Erasure waits for the account, the envelope, the signed copy and the tasks that must not be lost."""
     owed = [job for job in upkeep.jobs(case, world) if job.key != upkeep.CHECK]
     owed += [*envelopes.jobs(case, world), *signature.jobs(case, world), *erasure.last_word(case, world)]
+    owed += post.jobs(case, world)
     if case.holds_erasure or not all(case.is_done(job.key, job.facts) for job in owed):
         return [*owed, *notices.jobs(case, world), *reminders.of_tasks(case, world)]
     # Followers get one try at the last news: a job that is backing off does not hold up the next.

@@ -104,6 +104,7 @@ class Reader:
     def _first(self, wanted: Filter, limit: int, after: tuple[str, str] | None) -> Any:
         query = sa.select(cases.c.id, cases.c.sort_key, cases.c.stage, cases.c.status, cases.c.stage_since)
         text = cases.c.search if wanted.viewer is None else cases.c.viewer_search
+        tags = ((" " + cases.c.tags + " ").contains(f" {tag} ", autoescape=True) for tag in wanted.tags)
         conditions = [
             (True, self._queries.is_its),
             (True, cases.c.sort_key.is_not(None)),
@@ -113,6 +114,8 @@ class Reader:
             (wanted.search, text.contains(wanted.search or "", autoescape=True)),
             (wanted.flagged, cases.c.flagged_at <= self._clock()),
             (wanted.with_tasks, cases.c.open_tasks > 0),
+            (wanted.tags, sa.or_(sa.false(), *tags)),
+            (wanted.due_by, cases.c.due_at <= (wanted.due_by or self._clock())),
         ]
         query = query.where(*(condition for applies, condition in conditions if applies))
         query = query.order_by(cases.c.sort_key, cases.c.id).limit(limit)

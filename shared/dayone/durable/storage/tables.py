@@ -44,6 +44,7 @@ cases = sa.Table(
     sa.Column("viewer", sa.Text),
     sa.Column("search", sa.Text),
     sa.Column("viewer_search", sa.Text),
+    sa.Column("tags", sa.Text),
     sa.Column("edition", sa.Integer, server_default="0"),
     sa.Column("failing_since", Utc),
     sa.Column("reported", sa.Integer),

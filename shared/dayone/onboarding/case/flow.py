@@ -32,6 +32,7 @@ class Milestone:
     missing: str | None = None
     awaits: str | None = None
     tool: str | None = None
+    owner: str = "dayone"
 
 
 FLOW = {
@@ -39,13 +40,13 @@ FLOW = {
         "Added", "Welcome packet", "The welcome packet has not gone out", tool="send_welcome_packet"
     ),
     OnboardingStep.WELCOME_SENT: Milestone(
-        "Welcomed", "Signature", "The documents are not signed", awaits="document_signed"
+        "Welcomed", "Signature", "The documents are not signed", awaits="document_signed", owner="hire"
     ),
     OnboardingStep.DOCUMENTS_SIGNED: Milestone(
         "Signed", "Account", "The account has not been made", tool="provision_software_accounts"
     ),
     OnboardingStep.IT_PROVISIONED: Milestone(
-        "Account", "Laptop", "The laptop has not arrived", awaits="hardware_delivered"
+        "Account", "Laptop", "The laptop has not arrived", awaits="hardware_delivered", owner="it"
     ),
     OnboardingStep.HARDWARE_DELIVERED: Milestone(
         "Laptop", "Day-one plan", "The day-one plan has not gone out", tool="send_day_one_schedule"

@@ -1,6 +1,7 @@
 """A company's own tasks: who does what, when, and what waits for it."""
 
 from collections.abc import Iterator
+from functools import cache
 from graphlib import CycleError, TopologicalSorter
 from typing import Annotated, Literal, Self
 
@@ -70,6 +71,7 @@ class Duty(Conditional):
         return has_address and self.owner == HIRE and IT in self.share_with
 
 
+@cache
 def delivery() -> Duty:
     """The form that a hire gets unless the company has its own. Nobody is mailed or chased about it."""
     return Duty(

@@ -17,6 +17,8 @@ _Reference = tuple[str, list[str | None] | list[str], Collection[str]]
 def check(company: "Company") -> None:
     for key in company.teams.keys() & PERSONAL:
         raise Invalid({f"teams.{key}": "is not free for a team: it stands for one person"})
+    for key in (duty.key for duty in company.tasks if duty.key.startswith("added-")):
+        raise Invalid({f"tasks.{key}.key": "must not begin as the tasks that staff add do"})
     for key, values, known in _references(company):
         for value in values:
             if value is not None and value not in known:

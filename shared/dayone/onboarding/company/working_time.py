@@ -26,12 +26,7 @@ class WorkingTime:
 
     def shift(self, day: date, working_days: int) -> date:
         """That many working days later or, if negative, earlier."""
-        step = timedelta(days=1 if working_days > 0 else -1)
-        for _ in range(abs(working_days)):
-            day += step
-            while not self.is_working_day(day):
-                day += step
-        return day
+        return _shifted(self.country, self.subdivision, day, working_days)
 
     def morning(self, day: date, working_days: int) -> datetime:
         """The opening that many working days from `day`."""
@@ -43,6 +38,16 @@ class WorkingTime:
         if self.is_working_day(day) and moment < self.at(day, self.closes):
             return max(moment, self.at(day))
         return self.morning(day, 1)
+
+
+@lru_cache(maxsize=8192)
+def _shifted(country: str, subdivision: str | None, day: date, working_days: int) -> date:
+    step = timedelta(days=1 if working_days > 0 else -1)
+    for _ in range(abs(working_days)):
+        day += step
+        while day in _days_off(country, subdivision, day.year):
+            day += step
+    return day
 
 
 @lru_cache(maxsize=256)

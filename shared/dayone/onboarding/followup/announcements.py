@@ -62,7 +62,7 @@ def _alerts(case: Case, world: World, alerts: Alerts) -> Iterator[Job]:
         if task.blocks:
             owner = case.contact(task.owner, world.company).name
             yield alert(task.key, task.opened_at, f"The onboarding of {name} is blocked, for {owner}.")
-    if (what := risks.missing(case)) and not case.is_on_hold:
+    if (what := risks.to_warn_of(case, world.company)) and not case.is_on_hold:
         yield alert(
             "risk", moments.warning(case, world.company), f"{name} starts on {case.hire.start_date}. {what}."
         )

@@ -2,9 +2,11 @@
 
 import hashlib
 from datetime import datetime
+from itertools import islice
 
 from dayone.durable import Cases, Filter
 from dayone.onboarding.case import Case, tasks
+from dayone.onboarding.company import Company
 from dayone.onboarding.followup import risks
 from dayone.onboarding.ports import World
 from dayone.onboarding.views import SetAside, Views
@@ -13,23 +15,39 @@ MOST_LISTED = 200
 
 
 async def send(cases: Cases[Case], world: World, now: datetime) -> datetime:
-    """List the hires at risk, once each working day, and return when next. A day without any has no mail."""
-    hours = world.company.hours(tasks.PEOPLE_OPS)
+    """Each office's People Ops gets its own hires, once each working day. Returns when the next is due."""
+    company = world.company
+    readers = {
+        local.people_ops.email: local for local in reversed([company, *map(company.at, company.offices)])
+    }
+    return min([await _send_to(local, cases, world, now) for local in readers.values()])
+
+
+async def _send_to(local: Company, cases: Cases[Case], world: World, now: datetime) -> datetime:
+    """A day without any hire at risk has no mail."""
+    hours, to, runtime = local.hours(tasks.PEOPLE_OPS), local.people_ops.email, world.runtime()
     if (opening := hours.next_open(now)) != now:
         return opening
-    at_risk, more = Views(cases).cases(Filter(flagged=True), limit=MOST_LISTED)
-    if at_risk:
-        mail = world.letters.write(
-            "digest",
-            key=hashlib.sha256(f"digest {hours.day_of(now)}".encode()).hexdigest()[:32],
-            to=world.company.people_ops.email,
-            at_risk=[(case, _reason(case)) for case in at_risk],
-            console=world.links.console(),
-            links=[world.links.console()],
-            has_more=more is not None,
+    today, is_central = hours.day_of(now), to == world.company.people_ops.email
+    if runtime.memo(f"digest {to}") != (sent := {"day": today.isoformat()}):
+        theirs = (
+            case
+            for case in Views(cases).each(Filter(flagged=True))
+            if (case.local(world.company).people_ops.email == to if isinstance(case, Case) else is_central)
         )
-        await world.mailer.send(mail)
-    return hours.morning(hours.day_of(now), 1)
+        if at_risk := list(islice(theirs, MOST_LISTED + 1)):
+            mail = world.letters.write(
+                "digest",
+                key=hashlib.sha256(f"digest {today}{'' if is_central else to}".encode()).hexdigest()[:32],
+                to=to,
+                at_risk=[(case, _reason(case)) for case in at_risk[:MOST_LISTED]],
+                console=world.links.console(),
+                links=[world.links.console()],
+                has_more=len(at_risk) > MOST_LISTED,
+            )
+            await world.mailer.send(mail)
+        runtime.set_memo(f"digest {to}", sent)
+    return hours.morning(today, 1)
 
 
 def _reason(case: Case | SetAside) -> str:

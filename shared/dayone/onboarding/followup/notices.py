@@ -11,7 +11,7 @@ from dayone.onboarding.ports import World
 
 def jobs(case: Case, world: World) -> Iterator[Job]:
     """A new manager is told of a task too. A team's new contact finds its tasks in the console."""
-    for task in case.open_tasks.values():
+    for task in case.own_tasks:
         contact, is_personal = case.contact(task.owner, world.company), task.owner == tasks.MANAGER
         yield mail_job(
             case,

@@ -32,7 +32,7 @@ class _Wait:
 
 def of_tasks(case: Case, world: World) -> Iterator[Job]:
     rules = world.company.reminders
-    for task in case.open_tasks.values():
+    for task in case.own_tasks:
         ladder = [task.owner if left else PEOPLE_OPS for left in reversed(range(rules.per_task))]
         yield from _next(case, world, _Wait("task", task.opened_at, rules.every_working_days, ladder, task))
 
@@ -70,7 +70,7 @@ def _next(case: Case, world: World, wait: _Wait) -> Iterator[Job]:
             run = partial(send, case, world, "staff_reminder", to=to, awaited=wait.what, since=since)
         when: dict[str, Any] = {"due": hours.morning(hours.day_of(last), days), "window": hours.next_open}
         yield from _ask_first(case, world, wait, rung, when)
-        label = f"Remind {_CALLED[who]} of the {wait.what}"
+        label = f"Remind {_CALLED.get(who, who)} of the {wait.what}"
         yield mail_job(case, key, label, run, facts=facts, if_it_fails="skip", **when)
         return
 

@@ -8,11 +8,13 @@ from dayone.durable import Job
 from dayone.onboarding.case import Case, moments, tasks
 from dayone.onboarding.case.flow import FLOW
 from dayone.onboarding.company import Company
+from dayone.onboarding.company.teams import called
 from dayone.onboarding.mail.sending import mail_job, send
 from dayone.onboarding.ports import World
 from dayone.onboarding.steps.account import ACTIVATION
 
 OVERDUE = "overdue"
+_A_TASK = "Something that day one needs is not done"
 
 
 def missing(case: Case) -> str | None:
@@ -23,7 +25,14 @@ def missing(case: Case) -> str | None:
         return "The account cannot be found in the directory"
     if (activation := case.attempt(ACTIVATION)) and activation.count >= 3:
         return "The account cannot be switched on or off"
-    return FLOW[case.current_step].missing
+    return FLOW[case.current_step].missing or (_A_TASK if case.lacks else None)
+
+
+def to_warn_of(case: Case, company: Company) -> str | None:
+    """Once the account has opened or the day has passed, a late task is only chased."""
+    what = missing(case)
+    is_over = what == _A_TASK and (case.account.belongs_to_it or case.hire.start_date < case.today(company))
+    return None if is_over else what
 
 
 def given_up_at(case: Case) -> datetime | None:
@@ -37,7 +46,12 @@ def at_risk_from(case: Case, company: Company) -> datetime | None:
     Some time after the start date, only a new blocker does, or a task that erasure waits for.
     """
     found = [task.opened_at for task in case.open_tasks.values() if task.blocks]
-    is_open = any(not task.is_a(tasks.OPTIONAL_GROUPS) for task in case.open_tasks.values())
+    is_open = any(not task.is_a(tasks.OPTIONAL_GROUPS) for task in case.own_tasks)
+    found += [
+        case.hours(item.owner, company).morning(item.due, 1)
+        for item in case.checklist.values()
+        if item.is_pending and item.is_for_day_one and item.is_late
+    ]
     if since := given_up_at(case):
         found = [moment for moment in found if moment > since]
     elif missing(case) or (is_open and not case.cancelled_at):
@@ -48,13 +62,14 @@ def at_risk_from(case: Case, company: Company) -> datetime | None:
 
 
 def reason(case: Case) -> str:
-    causes = [missing(case), *(task.cause for task in case.open_tasks.values())]
+    causes = [missing(case), *(task.cause for task in case.own_tasks if not task.is_a(tasks.APPROVE))]
+    causes += [f"Waiting for: {lack.what} ({called(lack.owner)})" for lack in case.lacks]
     return ". ".join(dict.fromkeys(filter(None, causes)))
 
 
 def jobs(case: Case, world: World) -> Iterator[Job]:
     """Once for each start date and thing missing. It does not wait for working hours."""
-    if not (what := missing(case)):
+    if not (what := to_warn_of(case, world.company)):
         return
     # A manager is told what is missing. Causes can be private, and are for People Ops.
     warnings = [

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from dayone.durable import BaseMessage, Json, Outcome
 from dayone.onboarding.case import Case, tasks
-from dayone.onboarding.case.flow import OnboardingStep
+from dayone.onboarding.checklist import results
 from dayone.onboarding.company import Company
 from dayone.onboarding.lifecycle import doubts
 from dayone.onboarding.messages import HardwareDelivered, HireChanged, HireCreated
@@ -20,6 +20,7 @@ def change(case: Case, company: Company, message: HireChanged) -> Outcome:
     fields = _latest(case, message)
     old, new = case.hire, case.hire.changed(fields)
     news = {field: getattr(new, field) for field in fields if field in old.differences(new)}
+    case.asked_hardware, new.hardware = fields.get("hardware", case.asked_hardware), old.hardware
     is_confirmed = message.start_date_confirmed and "start_date" in fields
     if not news and not (is_confirmed and case.open_task_of(tasks.START_DATE)):
         return Outcome.DUPLICATE
@@ -34,9 +35,8 @@ def change(case: Case, company: Company, message: HireChanged) -> Outcome:
         case.close_task(tasks.NOT_STARTED, "The start date has moved")
     if "email" in news:
         _new_address(case, by=by)
-    if news.get("hardware") == "ship" and case.current_step.reached(OnboardingStep.HARDWARE_DELIVERED):
-        remedy = "Ship it in time for the first day. The delivery closes this task."
-        case.open_task(tasks.LATE_LAPTOP, "The laptop must now be shipped", remedy)
+    if news.keys() & {"hardware", "employment", "role"}:
+        laptop.choose(case, company)
     case.retry(by=by)  # The change may be what a failed job was waiting for.
     return Outcome.APPLIED
 
@@ -66,6 +66,7 @@ def _new_address(case: Case, *, by: str) -> None:
         case.open_task(tasks.RESET_PASSWORD, "The first password went to the earlier address", remedy)
     for kind in (tasks.SHARED_ADDRESS, tasks.ADDRESS_TAKEN):
         case.close_task(kind, "The address is changed")
+    results.ask_the_hire_again(case)
     welcome.resend(case, by=by)
 
 

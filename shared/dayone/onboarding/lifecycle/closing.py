@@ -4,6 +4,7 @@ from dayone.durable import FAILED, Outcome, Task
 from dayone.errors import Invalid
 from dayone.onboarding.case import Case, tasks
 from dayone.onboarding.case.flow import OnboardingStep
+from dayone.onboarding.checklist import progress
 from dayone.onboarding.company import Company
 from dayone.onboarding.lifecycle import changes
 from dayone.onboarding.messages import TaskClosed
@@ -11,14 +12,14 @@ from dayone.onboarding.ports import Account
 from dayone.onboarding.steps import account
 
 
-def _meant(case: Case, task_id: str) -> Task | None:
+def meant(case: Case, task_id: str) -> Task | None:
     """An account made from an outdated request exists all the same. It is then brought up to date."""
     request = case.open_task_of(tasks.CREATE_ACCOUNT)
     return request if request and task_id.partition("/")[0] == request.key else case.open_tasks.get(task_id)
 
 
 def check(case: Case, closing: TaskClosed, company: Company) -> Task:
-    if (task := _meant(case, closing.task)) is None:
+    if (task := meant(case, closing.task)) is None:
         listed = ", ".join(f"{one.id} ({one.cause})" for one in case.open_tasks.values())
         raise Invalid({"task": f"is not open. Open tasks: {listed or 'none'}"})
     asks = tasks.rules(task).asks
@@ -43,7 +44,7 @@ def _grant(case: Case, closing: TaskClosed) -> list[str]:
 
 
 def apply(case: Case, closing: TaskClosed) -> Outcome:
-    if (task := _meant(case, closing.task)) is None:
+    if (task := meant(case, closing.task)) is None:
         return Outcome.DUPLICATE
     asks, approved, by = tasks.rules(task).asks, bool(closing.approved), closing.sent_by
     verdict = {"yes_or_no": "Approved. " if approved else "Denied. "}.get(asks or "", "")
@@ -59,12 +60,22 @@ def apply(case: Case, closing: TaskClosed) -> Outcome:
         case.move(OnboardingStep.IT_PROVISIONED)
     elif task.is_a(tasks.UPDATE_ACCOUNT) and task.about == case.account.owed(case.hire):
         case.account.settle()
-    elif task.is_a(tasks.APPROVE):
+    else:
+        _act_on(case, task, closing)
+    return Outcome.APPLIED
+
+
+def _act_on(case: Case, task: Task, closing: TaskClosed) -> None:
+    approved, by = bool(closing.approved), closing.sent_by
+    if task.is_a(tasks.APPROVE):
         case.access.verdicts[task.subject or ""] = approved
     elif task.is_a(tasks.REUSE_ACCOUNT):
         case.account.reuse = approved
     elif task.is_a(tasks.REHIRE) and not approved:
         changes.cancel(case, by=by, reason="The rehire is denied")
+    elif task.is_a(tasks.GATE_FAILED) and not approved:
+        changes.cancel(case, by=by, reason="A gate has failed")
+    elif task.is_a(tasks.GATE_FAILED, tasks.NOT_DONE):
+        progress.end(case, task.subject or "", "waived", by=by, reason=closing.reason)
     elif task.is_a(FAILED):
         case.retry(by=by)
-    return Outcome.APPLIED

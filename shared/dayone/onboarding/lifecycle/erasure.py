@@ -1,7 +1,7 @@
 """The end of a case: retention, and what must be done before a hire's data is erased."""
 
 from collections.abc import Iterator
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import partial
 
 from dayone.durable import Job, Timer
@@ -12,6 +12,8 @@ from dayone.onboarding.lifecycle import changes
 from dayone.onboarding.mail.sending import mail_job, send
 from dayone.onboarding.ports import World
 from dayone.onboarding.steps.plan import PLAN
+
+_LONGEST_WAIT = timedelta(days=90)
 
 
 def keeps_account(case: Case, company: Company) -> bool:
@@ -60,6 +62,16 @@ def retention(case: Case, company: Company) -> Iterator[Job]:
         label, facts = "Stop listing the hire as at risk", {"start_date": case.hire.start_date}
         yield Timer(risks.OVERDUE, give_up, label=label, facts=facts, due=since + moments.PATIENCE)
     if got_there:
-        yield erase(due=since + kept)
+        yield erase(due=max([since + kept, *_after_tasks(case, company, kept)]))
     elif asked_at := risks.given_up_at(case):
         yield erase(due=max(since + kept, asked_at + moments.PATIENCE))
+
+
+def _after_tasks(case: Case, company: Company, kept: timedelta) -> Iterator[datetime]:
+    """A check-in starts the time anew. One that nobody ever does is not waited for without end."""
+    hours = case.place(company).hours
+    for item in case.checklist.values():
+        if item.is_pending:
+            yield hours.at(item.due) + max(kept, _LONGEST_WAIT)
+        elif item.result == "done" and item.at:
+            yield item.at + kept

@@ -13,7 +13,7 @@ from dayone.onboarding.messages import HireCreated
 def open_case(created: HireCreated, background: Background, company: Company, now: datetime) -> Case:
     details = digest(created.payload())
     case = Case(hire_id=created.case_id, step_since=now, new_hire_details=created.hire, first_details=details)
-    case.ledger.now = now
+    case.ledger.now, case.asked_hardware = now, created.hardware
     case.note("Hire added", by=created.sent_by)
     doubts.new_start_date(case, company, created)
     if other := background.shared_with:
@@ -44,6 +44,7 @@ def open_case(created: HireCreated, background: Background, company: Company, no
 def sent_again(case: Case, created: HireCreated) -> Outcome:
     """A repeat may be older than a correction, so it never changes a hire. A person settles differences."""
     known, given = case.hire.model_dump(mode="json"), created.payload()
+    known["hardware"] = case.asked_hardware or case.hire.hardware
     differences = [
         f"{field} is {value}"
         for field, value in given.items()

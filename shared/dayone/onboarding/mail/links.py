@@ -1,10 +1,11 @@
-"""What is made from the secret key for a hire: their signed links, and a first password."""
+"""What is made from the secret key for people: signed links, and a first password."""
 
 import base64
 import hashlib
 import hmac
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
 
 from itsdangerous import BadData, URLSafeSerializer
 
@@ -57,9 +58,22 @@ class Links:
         expires = int((self._clock() + LIFETIME).timestamp())
         return f"{self._portal}/{self._signer.dumps([case.hire_id, case.welcome.link_epoch, expires])}"
 
+    def desk(self, desk: str) -> str:
+        """To the page of one person's tasks."""
+        expires = int((self._clock() + LIFETIME).timestamp())
+        return f"{self._portal}/tasks/{self._signer.dumps([desk, expires], salt='desk')}"
+
     def read(self, token: str) -> Pass:
+        hire_id, epoch, expires = self._loads(token, "portal")
+        return Pass(hire_id, epoch, self._clock().timestamp() > expires)
+
+    def read_desk(self, token: str) -> tuple[str, bool]:
+        """The desk, and whether the link has expired."""
+        desk, expires = self._loads(token, "desk")
+        return desk, self._clock().timestamp() > expires
+
+    def _loads(self, token: str, salt: str) -> Any:
         try:
-            hire_id, epoch, expires = self._signer.loads(token)
+            return self._signer.loads(token, salt=salt)
         except BadData:
             raise NotFound("This link does not work") from None
-        return Pass(hire_id, epoch, self._clock().timestamp() > expires)

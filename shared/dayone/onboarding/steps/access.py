@@ -40,7 +40,7 @@ def _ask_about_proposals(case: Case) -> None:
     hire, proposed = case.hire, case.access.proposed
     if not proposed:
         return case.close_task(tasks.OPTIONAL_GROUPS, "No longer needed")
-    has_manager = (hire.manager_email or hire.email).casefold() != hire.email.casefold()
+    has_manager = hire.is_someone_else(hire.manager_email)
     reasons = (f"- {group}: {reason}" for group, reason in proposed.items())
     return case.open_task(
         tasks.OPTIONAL_GROUPS,

@@ -118,9 +118,16 @@ async def provide(case: Case, world: World) -> Provided:
     return {"made": (made.id, made.login, made.is_active)}
 
 
+def settle(case: Case) -> None:
+    if case.open_task_of(tasks.CREATE_ACCOUNT) and case.is_gated("account"):
+        case.close_task(tasks.CREATE_ACCOUNT, "Withdrawn, until a gate is passed")
+
+
 def jobs(case: Case, world: World) -> Iterator[Job]:
     waits_for_it = case.open_task_of(tasks.CREATE_ACCOUNT) or case.open_task_of(tasks.REUSE_ACCOUNT)
-    if case.current_step is OnboardingStep.DOCUMENTS_SIGNED and not waits_for_it:
+    if case.current_step is OnboardingStep.DOCUMENTS_SIGNED and not (
+        waits_for_it or case.is_gated("account")
+    ):
         role = case.role(world.company)
         yield turns.agent_step(
             case,

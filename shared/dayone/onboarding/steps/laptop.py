@@ -6,11 +6,27 @@ from functools import partial
 from dayone.durable import Job, Json, Timer
 from dayone.onboarding.case import Case, moments, tasks
 from dayone.onboarding.case.flow import OnboardingStep
+from dayone.onboarding.checklist import plan
+from dayone.onboarding.company import Company
 from dayone.onboarding.mail.sending import mail_job, send
 from dayone.onboarding.ports import World
 from dayone.onboarding.steps import access
 
 _REQUEST = "laptop-request"
+
+
+def settle(case: Case, company: Company) -> None:
+    """The role and the employment have a say in the hardware, until the account has opened."""
+    if not case.account.belongs_to_it:
+        choose(case, company)
+
+
+def choose(case: Case, company: Company) -> None:
+    before = case.hire.hardware
+    case.hire.hardware = now = company.hardware(case.hire, case.role(company), case.asked_hardware)
+    if before != now == "ship" and case.current_step.reached(OnboardingStep.HARDWARE_DELIVERED):
+        remedy = "Ship it in time for the first day. The delivery closes this task."
+        case.open_task(tasks.LATE_LAPTOP, "The laptop must now be shipped", remedy)
 
 
 def request(case: Case, world: World) -> Iterator[Job]:
@@ -23,13 +39,16 @@ def request(case: Case, world: World) -> Iterator[Job]:
         and not place.is_unknown
         and (not is_settled if is_update else hire.hardware != "none")
     ):
+        ship_to = plan.where_to_ship(case, company) if hire.hardware == "ship" else []
         facts = {
+            "ship_to": ship_to,
             "laptop": laptop,
             "hardware": hire.hardware,
             "start_date": hire.start_date,
             "email": hire.email,
         }
         values: Json = {"laptop": laptop, "place": place, "is_update": is_update, "arrived": arrived}
+        values["ship_to"] = ship_to
         run = partial(send, case, world, "laptop_request", to=case.local(company).it.email, **values)
         office = {"office": place.office and place.office.name}
         yield mail_job(case, _REQUEST, "Ask IT for the laptop", run, facts=facts | office, owner=tasks.IT)

@@ -40,21 +40,22 @@ def jobs(case: Case, world: World) -> Iterator[Job]:
     elif case.is_on_hold:
         yield from _update(case, directory)
     elif case.account.is_gone and directory:
-        yield _make_again(case, world, directory)
+        yield from () if case.is_gated("account") else [_make_again(case, world, directory)]
     else:
         yield from _in_good_standing(case, world, directory)
 
 
 def _in_good_standing(case: Case, world: World, directory: Directory | None) -> Iterator[Job]:
     record, opening = case.account, moments.opening(case, world.company)
-    is_time = record.open_for == case.hire.start_date or case.now >= opening
+    is_gated = case.is_gated("activation")
+    is_time = not is_gated and (record.open_for == case.hire.start_date or case.now >= opening)
     if not is_time:
         yield _switch(case, directory, active=False)
     yield from _update(case, directory)
     enable = _switch(case, directory, active=True)
     if not is_time:
         # Until it is due, it has a key of its own: it is not held up by a disabling that fails.
-        yield replace(enable, key="opening", due=opening)
+        yield from () if is_gated else [replace(enable, key="opening", due=opening)]
         yield from _check(case, world, directory) if directory else ()
         return
     yield enable

@@ -37,6 +37,7 @@ def upgrade() -> None:
     op.add_column("cases", sa.Column("failing_since", sa.DateTime))
     op.add_column("cases", sa.Column("reported", sa.Integer))
     op.add_column("cases", sa.Column("viewer_search", sa.Text))
+    op.add_column("cases", sa.Column("tags", sa.Text))
     op.execute("UPDATE cases SET edition = NULL WHERE id = '@digest'")
     for name, columns in _INDEXES.items():
         if name not in {"cases_by_edition", "cases_failing"}:
