@@ -39,7 +39,7 @@ def _hire_options(*, required: bool) -> Callable[[Callable[..., None]], Callable
     return add_options
 
 
-def _on_the_record(command: Callable[..., None]) -> Callable[..., None]:
+def on_the_record(command: Callable[..., None]) -> Callable[..., None]:
     command = click.option("--by", help="Who did it.  [default: your login]")(command)
     return click.option("--reason", required=True, help="For the record.")(command)
 
@@ -65,9 +65,13 @@ def list_hires(status: str | None, as_json: bool) -> None:
     click.echo(row("ID", "STARTS", "STEP", "STATUS", "NAME"))
     for hire in hires:
         details = hire["new_hire_details"]
-        click.echo(
-            row(hire["hire_id"], details["start_date"], hire["current_step"], hire["status"], details["name"])
-        )
+        status = "not ready" if hire["status"] == "completed" and not hire["ready"] else hire["status"]
+        name = details["name"] + (f"  (missing: {_missing(hire)})" if hire["missing"] else "")
+        click.echo(row(hire["hire_id"], details["start_date"], hire["current_step"], status, name))
+
+
+def _missing(hire: dict[str, Any]) -> str:
+    return "; ".join(f"{lack['what']}, from {lack['owner']}" for lack in hire["missing"])
 
 
 @click.command()
@@ -82,6 +86,7 @@ def show(hire_id: str, as_json: bool) -> None:
 def _described(hire: dict[str, Any]) -> str:
     facts = {key: hire[key] for key in ("hire_id", "current_step", "status")} | hire["new_hire_details"]
     facts["waiting for"] = ", ".join(hire["pending_signals"])
+    facts["missing"] = _missing(hire)
     lines = [f"{key:<16} {value}" for key, value in facts.items() if value]
     for task in hire["tasks"]:
         lines += [
@@ -89,6 +94,10 @@ def _described(hire: dict[str, Any]) -> str:
             f"Task {task['task']}, for {task['owner']}: {task['cause']}",
             indent(task["remedy"], "  "),
         ]
+    lines += ["", "Checklist"] if hire["checklist"] else []
+    for item in hire["checklist"]:
+        state = item["result"] or ("late" if item["is_late"] else "to do")
+        lines.append(f"  {item['due']}  {state:<8} {item['task']}, for {item['owner']}: {item['title']}")
     lines += ["", "Timeline (UTC)"]
     for entry in hire["timeline"]:
         credit = ", ".join(filter(None, [entry["by"], entry.get("model")]))
@@ -116,7 +125,7 @@ def retry(hire_id: str | None, everyone: bool) -> None:
 @click.command()
 @click.argument("hire_id")
 @click.argument("task")
-@_on_the_record
+@on_the_record
 @click.option("--corporate-email", help="For an account made by hand: its address.")
 @click.option("--approve/--deny", "approved", default=None, help="For a task that asks yes or no.")
 @click.option("--group", "groups", multiple=True, help="With --approve: grant only these of the proposed.")
@@ -144,7 +153,7 @@ def cancel(**fields: str | None) -> None:
 @click.command()
 @click.argument("hire_id")
 @click.argument("wait", type=click.Choice(["signature", "delivery"]))
-@_on_the_record
+@on_the_record
 def complete(wait: str, by: str | None, **fields: str | None) -> None:
     """Complete a wait by hand, such as for a contract signed on paper."""
     submit("document_signed" if wait == "signature" else "hardware_delivered", fields, by=by)

@@ -12,6 +12,7 @@ from dayone.errors import TooFast
 from dayone.logs import log
 from dayone.onboarding.agents.question import Answer, Question
 from dayone.onboarding.case import Case
+from dayone.onboarding.case.flow import OnboardingStep
 from dayone.onboarding.company import translate
 from dayone.onboarding.followup import risks
 from dayone.onboarding.mail.letters import format_day
@@ -111,7 +112,9 @@ class Chat:
         if case.is_on_hold:
             return str(words.on_hold)
         day = format_day(case.hire.start_date, words.language)
-        return f"{words.status[case.current_step]} {words.first_day}: {day}."
+        is_nearly_ready = case.current_step is OnboardingStep.COMPLETED and case.lacks
+        stands = words.nearly_ready if is_nearly_ready else words.status[case.current_step]
+        return f"{stands} {words.first_day}: {day}."
 
     def _facts(self, case: Case | None, *, by_staff: bool = True) -> Json:
         """A hire's chat is given that hire's own details, and nothing that is only for staff."""

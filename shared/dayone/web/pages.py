@@ -7,6 +7,9 @@ from flask.typing import ResponseReturnValue
 
 from dayone.durable.functions import MAX_BODY_BYTES, explain
 from dayone.onboarding.case.flow import OnboardingStep
+from dayone.onboarding.company import translate
+from dayone.onboarding.company.forms import as_text
+from dayone.onboarding.company.teams import called
 from dayone.onboarding.mail.letters import Attachment, format_day, format_time
 from dayone.wiring import App
 
@@ -33,6 +36,7 @@ def site(app: App) -> Flask:
     flask.config |= {"MAX_CONTENT_LENGTH": MAX_BODY_BYTES}
     flask.jinja_env.trim_blocks = flask.jinja_env.lstrip_blocks = True
     flask.jinja_env.globals |= {"STEPS": list(OnboardingStep), "day": format_day, "clock": format_time}
+    flask.jinja_env.globals |= {"called": called, "translate": translate, "as_text": as_text}
     flask.context_processor(lambda: {"company": app.company()})
     flask.register_error_handler(Exception, _error_page)
     flask.after_request(_with_headers)

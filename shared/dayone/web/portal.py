@@ -9,9 +9,11 @@ from dayone.errors import Invalid, NotFound, TooFast
 from dayone.onboarding.case.flow import OnboardingStep
 from dayone.onboarding.chat import Said
 from dayone.onboarding.company import translate
+from dayone.onboarding.company.teams import HIRE
 from dayone.onboarding.messages import Message, ParcelNews, RenewLink
 from dayone.onboarding.steps import agenda, signature
 from dayone.onboarding.steps.plan import PLAN
+from dayone.web import desk, task_forms
 from dayone.web.pages import dayone, download, site
 from dayone.wiring import App
 
@@ -23,6 +25,7 @@ _DEAD = "This link does not work. If you have a newer mail from us, use the link
 def create(app: App) -> Flask:
     flask = site(app)
     flask.register_blueprint(routes)
+    flask.register_blueprint(desk.by_link)
     return flask
 
 
@@ -53,7 +56,7 @@ def _open() -> ResponseReturnValue | None:
     return None
 
 
-def _page(problem: str | None = None, status: int = 200) -> ResponseReturnValue:
+def _page(problem: str | None = None, status: int = 200, **more: Any) -> ResponseReturnValue:
     world, case = dayone().world(), g.case
     text = signature.agreement(case, world) if _can_sign() else None
     page = render_template(
@@ -68,6 +71,8 @@ def _page(problem: str | None = None, status: int = 200) -> ResponseReturnValue:
         documents=[(translate(one.title, g.place.language), one.url) for one in world.company.documents],
         slots=agenda.slots(case, world.company) if case.done(PLAN) and not g.place.is_unknown else None,
         turns=dayone().commands().chat().recent(case, by_staff=False),
+        checklist=task_forms.rows(case),
+        **more,
     )
     return page, status
 
@@ -105,6 +110,16 @@ def laptop() -> ResponseReturnValue:
     if g.case.current_step is OnboardingStep.IT_PROVISIONED:
         _submit(ParcelNews(hire_id=g.case.hire_id, link_epoch=g.case.welcome.link_epoch), "portal")
     return _back()
+
+
+@routes.post("/task")
+def task() -> ResponseReturnValue:
+    if (row := task_forms.posted(g.case)) and row.owner == HIRE and row.can_answer and not g.case.is_on_hold:
+        try:
+            task_forms.submit(row, "the hire", g.case.welcome.link_epoch)
+        except Invalid as error:
+            return _page(status=400, task_problems=error.problems)
+    return _back(f"task-{row.duty.key}" if row else None)
 
 
 @routes.post("/chat")

@@ -12,6 +12,7 @@ from dayone.errors import Invalid, NotFound
 from dayone.onboarding import messages
 from dayone.onboarding.case import tasks
 from dayone.onboarding.commands import Reply
+from dayone.web import desk
 from dayone.web.console.hires import hire_page
 from dayone.web.console.sign_in import open_to, visible_case
 from dayone.web.pages import dayone
@@ -27,10 +28,9 @@ _ACTIONS: dict[str, tuple[type[messages.Message], dict[str, Any]]] = {
     "track": (messages.HardwareDelivered, {"status": "shipped", "reinstate": True}),
     "resend": (messages.Resend, {}),
     "retry": (messages.Retry, {}),
-    "close": (messages.TaskClosed, {}),
     "erase": (messages.Erase, {}),
 }
-_SAID = {
+SAID = {
     Outcome.APPLIED: "Done.",
     Outcome.PENDING: "Saved. Some of the work is left, and goes on by itself.",
     Outcome.HELD: "Saved. It applies when the hire reaches that step.",
@@ -59,13 +59,15 @@ def _after(reply: Reply) -> ResponseReturnValue:
             else "That hire was erased. To add the person again, give them a new hire id."
         )
         return redirect(url_for("hires.index"), 303)
-    flash(_SAID[reply.outcome])
+    flash(SAID[reply.outcome])
+    if not g.person.is_staff and request.endpoint == "checklist.close":
+        return redirect(url_for("checklist.mine"), 303)
     return redirect(
         url_for("hires.hire", hire_id=reply.hire_id) if reply.current_step else url_for("hires.index"), 303
     )
 
 
-def _send(
+def send(
     kind: type[messages.Message], fixed: dict[str, Any], page: Callable[..., str]
 ) -> ResponseReturnValue:
     """Details that may be a slip are shown first. `seen` says which doubts the person has answered."""
@@ -84,7 +86,7 @@ def _send(
 @routes.route("/add", methods=["GET", "POST"])
 def add() -> ResponseReturnValue:
     page = partial(render_template, "console/add.html")
-    return _send(messages.HireCreated, {}, page) if request.method == "POST" else page()
+    return send(messages.HireCreated, {}, page) if request.method == "POST" else page()
 
 
 @routes.post("/hires/<hire_id>/<action>")
@@ -92,20 +94,18 @@ def act(hire_id: str, action: str) -> ResponseReturnValue:
     if action not in _ACTIONS:
         raise NotFound("There is no such action")
     case, (kind, fixed) = visible_case(hire_id), _ACTIONS[action]
-    return _send(kind, fixed | {"hire_id": case.hire_id}, partial(hire_page, case, failed=action))
+    return send(kind, fixed | {"hire_id": case.hire_id}, partial(hire_page, case, failed=action))
 
 
 @routes.post("/hires/<hire_id>/grant")
 @open_to("managers")
 def grant(hire_id: str) -> ResponseReturnValue:
-    """The one thing that a manager can change: which of the proposed groups their own hire gets."""
-    case = visible_case(hire_id)
-    task = case.open_tasks.get(request.form.get("task", ""))
-    if (
-        task is None
-        or tasks.rules(task).asks != "groups"
-        or not (g.person.is_staff or task.owner == "manager")
-    ):
+    """Which of the proposed groups a hire gets is for the task's owner, who is mostly the manager."""
+    case = dayone().runtime().cases.state(hire_id)
+    task = case and case.open_tasks.get(request.form.get("task", ""))
+    is_theirs = case and task and g.person.desk.owns(case, task.owner)
+    case = case if case and is_theirs else visible_case(hire_id)
+    if not task or tasks.rules(task).asks != "groups" or not (g.person.is_staff or is_theirs):
         flash("That proposal has been answered or has changed, so nothing was granted.")
         return redirect(url_for("hires.hire", hire_id=case.hire_id), 303)
     answer = {
@@ -113,7 +113,11 @@ def grant(hire_id: str) -> ResponseReturnValue:
         "reason": "Answered in the console",
         "groups": request.form.getlist("groups"),
     }
-    return _send(messages.TaskClosed, answer, partial(hire_page, case))
+    return send(
+        messages.TaskClosed,
+        answer,
+        partial(hire_page, case) if g.person.is_staff else partial(desk.page, g.person.desk),
+    )
 
 
 @routes.post("/retry")

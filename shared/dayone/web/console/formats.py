@@ -5,9 +5,10 @@ from datetime import date, datetime, timedelta
 from babel.dates import format_date, format_datetime, format_timedelta
 
 from dayone.onboarding.case.flow import FLOW
+from dayone.onboarding.views import all_missing
 from dayone.web.pages import dayone
 
-NAMES = {"FLOW": FLOW, "OWNERS": {"people_ops": "People Ops", "it": "IT", "manager": "Manager"}}
+NAMES = {"FLOW": FLOW, "missing": all_missing}
 
 
 def moment(at: datetime | str) -> str:

@@ -5,7 +5,7 @@ from datetime import timedelta
 from statistics import median_low
 from typing import Any
 
-from flask import Blueprint, g, render_template, request
+from flask import Blueprint, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from dayone.durable import Filter
@@ -18,14 +18,15 @@ from dayone.onboarding.followup import held, risks
 from dayone.onboarding.hire import Hire
 from dayone.onboarding.lifecycle import erasure
 from dayone.onboarding.steps import signature
-from dayone.onboarding.views import MAX_CHARTED, UNFINISHED, SetAside
+from dayone.onboarding.views import MAX_CHARTED, UNFINISHED, UNREADY, SetAside
+from dayone.web import task_forms
 from dayone.web.console.sign_in import open_to, visible_case
 from dayone.web.pages import dayone, download
 
 routes = Blueprint("hires", __name__)
 
 _SHOWS = {
-    "Not ready": Filter(UNFINISHED),
+    "Not ready": Filter((*UNFINISHED, UNREADY)),
     "At risk": Filter(flagged=True),
     "Blocked": Filter((Status.BLOCKED,)),
     "Ready": Filter((Status.COMPLETED,)),
@@ -78,6 +79,8 @@ def hire_page(case: Case, **more: Any) -> str:
         keeps_account=erasure.keeps_account(case, app.company()),
         only_the_date=not request.form.keys() & (Hire.model_fields.keys() - {"start_date"}),
         rules=tasks.rules,
+        checklist=task_forms.rows(case),
+        words=app.letters().words("en"),
         **more,
     )
 
@@ -85,12 +88,20 @@ def hire_page(case: Case, **more: Any) -> str:
 @routes.get("/hires/<hire_id>")
 @open_to("managers")
 def hire(hire_id: str) -> ResponseReturnValue:
-    return hire_page(visible_case(hire_id))
+    try:
+        return hire_page(visible_case(hire_id))
+    except NotFound:
+        if g.person.is_staff or not g.person.desk.is_in_a_team:
+            raise
+    return redirect(
+        url_for("checklist.mine")
+    )  # A team's mail leads here, and its members see only their tasks.
 
 
 @routes.get("/hires/<hire_id>/export.json")
 def export(hire_id: str) -> ResponseReturnValue:
-    return json_response(dayone().views().export(hire_id)), {"Content-Disposition": "attachment"}
+    stored = dayone().views().export(hire_id, with_answers=g.person.is_people_ops)
+    return json_response(stored), {"Content-Disposition": "attachment"}
 
 
 @routes.get("/hires/<hire_id>/signed-documents.txt")

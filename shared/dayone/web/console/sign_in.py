@@ -4,19 +4,21 @@ import logging
 import math
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from flask import Blueprint, current_app, flash, g, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import BadGateway, Forbidden
 
+from dayone.durable import Filter
 from dayone.durable.functions import check_api_token
 from dayone.errors import NotFound
 from dayone.integrations.http import checked_url
 from dayone.logs import log
 from dayone.onboarding.case import Case
+from dayone.onboarding.checklist.desks import OPEN, SEEN, Viewer, desk_of
 from dayone.spreadsheets import cohort
+from dayone.web.console.person import Person
 from dayone.web.pages import dayone
 
 routes = Blueprint("sign_in", __name__)
@@ -24,19 +26,8 @@ SESSION_SECONDS = 8 * 3600
 View = TypeVar("View", bound=Callable[..., Any])
 
 
-@dataclass(frozen=True)
-class Person:
-    name: str
-    is_staff: bool
-
-    @property
-    def viewer(self) -> str | None:
-        """A manager's lists hold only the hires who have them as manager."""
-        return None if self.is_staff else self.name
-
-
 def open_to(who: str) -> Callable[[View], View]:
-    """`who` is "managers" or "anyone"."""
+    """`who` is "managers", which takes in all who have signed in, or "anyone"."""
 
     def mark(view: View) -> View:
         view.open_to = who  # type: ignore[attr-defined]
@@ -53,14 +44,14 @@ def admit() -> ResponseReturnValue | None:
     is_api = request.path.startswith("/api/")
     if is_api and ("Authorization" in request.headers or "email" not in session):
         check_api_token(request, app.settings)
-        g.person = Person("the API", is_staff=True)
+        g.person = Person("the API", app.company(), is_staff=True)
         return None
     if request.endpoint == "static" or audience == "anyone":
         return None
     if "email" not in session:
         return redirect(url_for("sign_in.page", next=request.path if request.method == "GET" else None))
     # Read on each request, so that someone taken out of the company file loses access at once.
-    g.person = Person(session["email"], app.company().is_staff(session["email"]))
+    g.person = Person(session["email"], app.company(), app.company().is_staff(session["email"]))
     if not g.person.is_staff and audience != "managers":
         raise Forbidden("This is for People Ops and IT")
     if request.blueprint == "cohorts":
@@ -90,12 +81,16 @@ def visible_case(hire_id: str) -> Case:
 
 def begin_session(email: str) -> ResponseReturnValue:
     email, app = email.casefold(), dayone()
-    if not app.company().is_staff(email) and not app.views().page(limit=1, viewer=email)["hires"]:
-        raise Forbidden("Your address is neither staff in the company file nor the manager of a hire")
+    company, views, desk = app.company(), app.views(), Viewer(desk_of(email), app.company())
+    has_hires = company.is_staff(email) or views.page(limit=1, viewer=email)["hires"]
+    with_tasks = Filter(tags=(*desk.tags(OPEN), *desk.tags(SEEN)))
+    if not (has_hires or desk.is_in_a_team or views.read.page(with_tasks, limit=1)):
+        raise Forbidden("Your address is neither in the company file, nor has it a hire or a task")
     path = session.get("next", "")
     session.clear()
     session.update(email=email, until=time.time() + SESSION_SECONDS)
-    return redirect(request.script_root + (path if path.startswith("/hires/") else "/"))
+    is_known = path.startswith("/hires/") or path == "/mine"
+    return redirect(request.script_root + ((path if is_known else "/") if has_hires else "/mine"))
 
 
 def _provider() -> Any:

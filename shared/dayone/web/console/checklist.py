@@ -1,0 +1,69 @@
+"""Tasks in the console: who may close which, a person's own page, and what staff do to a hire's list."""
+
+from flask import Blueprint, flash, g, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import Forbidden
+
+from dayone.errors import Invalid, NotFound
+from dayone.onboarding import messages
+from dayone.onboarding.checklist.results import key_of
+from dayone.onboarding.company.teams import called
+from dayone.onboarding.lifecycle import closing
+from dayone.web import desk, task_forms
+from dayone.web.console import actions
+from dayone.web.console.hires import hire_page
+from dayone.web.console.sign_in import open_to, visible_case
+from dayone.web.pages import dayone
+
+routes = Blueprint("checklist", __name__)
+
+
+@routes.route("/mine", methods=["GET", "POST"])
+@open_to("managers")
+def mine() -> ResponseReturnValue:
+    return desk.finish(g.person.desk, g.person.name) if request.method == "POST" else desk.page(g.person.desk)
+
+
+@routes.post("/hires/<hire_id>/close")
+@open_to("managers")
+def close(hire_id: str) -> ResponseReturnValue:
+    """One of Dayone's own tasks. A team's member closes the team's, without seeing the hire's page."""
+    person, task_id = g.person, request.form.get("task", "")
+    case = dayone().runtime().cases.state(hire_id)
+    if case and key_of(task_id) in case.checklist:
+        raise Forbidden("That task has a form of its own")
+    task = case and closing.meant(case, task_id)
+    if not person.is_staff and not (case and task and person.desk.owns(case, task.owner)):
+        raise Forbidden("That task is closed, or is not yours")
+    if case is None:
+        raise NotFound("There is no hire with this id")
+    if task and not person.may_close(task):
+        raise Forbidden(f"Only {called(task.owner)} can answer this")
+    fixed = {"hire_id": case.hire_id}
+    if person.is_staff:
+        return actions.send(
+            messages.TaskClosed, fixed, lambda **more: hire_page(case, failed="close", **more)
+        )
+    return actions.send(messages.TaskClosed, fixed, lambda **more: desk.page(person.desk, **more))
+
+
+@routes.post("/hires/<hire_id>/finish")
+@open_to("managers")
+def finish(hire_id: str) -> ResponseReturnValue:
+    case = visible_case(hire_id)
+    if (row := task_forms.posted(case)) is None or not g.person.may_finish(row):
+        raise Forbidden("That task is for its owner and People Ops")
+    try:
+        flash(actions.SAID[task_forms.submit(row, g.person.name)])
+    except Invalid as error:
+        return hire_page(case, task_problems=error.problems), 400
+    return redirect(url_for("hires.hire", hire_id=case.hire_id), 303)
+
+
+@routes.post("/hires/<hire_id>/tasks")
+def change(hire_id: str) -> ResponseReturnValue:
+    case, key = visible_case(hire_id), key_of(request.form.get("task", ""))
+    if not all(g.person.may_change(row) for row in task_forms.rows(case) if row.duty.key == key):
+        raise Forbidden("Only People Ops can change a gate or a form")
+    fixed = {"hire_id": case.hire_id}
+    return actions.send(messages.TaskChanged, fixed, lambda **more: hire_page(case, failed="tasks", **more))
