@@ -82,10 +82,14 @@ def test_what_terraform_passes_is_all_that_a_deployed_function_needs(rig, tmp_pa
     assert app.settings.webhook_secrets()
 
 
-def test_the_alerts_watch_actions_that_are_logged():
-    source = "".join(path.read_text() for path in ROOT.glob("shared/**/*.py"))
+def test_the_alerts_watch_actions_that_are_logged(rig, gemini, caplog):
+    gemini.reply = lambda request: 400
+    rig.mailbox.refused.add("ada@example.com")
+    rig.send("hire_created")
+    rig.settle()
     watched = set(re.findall(r'jsonPayload.action=\\"(\w+)', TERRAFORM))
-    assert watched == {action for action in ("hire_blocked", "template_fallback") if f'"{action}"' in source}
+    assert watched == {"hire_blocked", "template_fallback"}
+    assert watched <= set(caplog.messages)
 
 
 def test_no_secret_value_passes_through_terraform():
