@@ -3,11 +3,11 @@ oracle of access."""
 
 import itertools
 import shutil
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
 import sqlalchemy as sa
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
@@ -26,6 +26,8 @@ STEPS = [
     "COMPLETED",
 ]
 HIRES = ["ada", "bob"]
+# Shrinking replays a history hundreds of times, which would take minutes.
+UNSHRUNK = settings(phases=[Phase.generate])
 
 
 def expected_step(facts):
@@ -128,7 +130,7 @@ class Onboarding(RuleBasedStateMachine):
 @on_both_databases
 def test_any_history_ends_where_the_model_says(new_rig):
     run_state_machine_as_test(
-        lambda: Onboarding(new_rig()), settings=settings(max_examples=15, stateful_step_count=25)
+        lambda: Onboarding(new_rig()), settings=settings(UNSHRUNK, max_examples=15, stateful_step_count=25)
     )
 
 
@@ -141,7 +143,19 @@ def test_no_history_of_edits_and_slips_gives_access_that_was_not_granted(new_rig
         rig.configure(DAYONE_MODEL=gemini.environ["DAYONE_MODEL"])
         return Access(rig)
 
-    run_state_machine_as_test(machine, settings=settings(max_examples=6, stateful_step_count=40))
+    run_state_machine_as_test(machine, settings=settings(UNSHRUNK, max_examples=6, stateful_step_count=40))
+
+
+@on_sqlite
+def test_an_account_that_a_later_start_closes_has_the_default_groups_of_an_unlisted_title(rig):
+    people, today = People(rig), rig.clock().date()
+    people.hire("ada", "US", today, "Developer", hardware="none")
+    people.sign("ada")
+    people.retitle("ada", "Dveloper")
+    assert rig.groups(rig.accounts()[0]) == {"everyone", "engineering"}
+    people.move("ada", today + timedelta(days=4))
+    people.oracle.look(is_settled=True)
+    assert (rig.groups(rig.accounts()[0]), people.oracle.found()) == ({"everyone"}, {})
 
 
 @pytest.fixture

@@ -40,6 +40,8 @@ class Hire:
     title: str | None = None
     role: Role | None = None
     is_listed: bool = False
+    # A title that matches no role, given while the account was open. The role waits until that closes.
+    is_title_set_aside: bool = False
     is_on_hold: bool = False
     is_signed: bool = False
     is_cancelled: bool = False
@@ -82,7 +84,8 @@ class Oracle:
             return
         role, hire.title = self.company.role_of(title), title
         is_same_role = (role and role.key) == (hire.role.key if hire.is_listed else None)
-        if not (hire.has_opened and (is_same_role or (title and not role))):
+        hire.is_title_set_aside = bool(hire.has_opened and title and not role)
+        if not (hire.is_title_set_aside or (hire.has_opened and is_same_role)):
             self._take_role(hire)
 
     def company_edited(self):
@@ -92,13 +95,14 @@ class Oracle:
 
     def _follow_the_file(self, hire):
         is_title_gone = hire.is_listed and not self.company.role_of(hire.title)
-        if not is_title_gone:
+        if hire.is_title_set_aside or not is_title_gone:
             self._take_role(hire)
 
     def _take_role(self, hire):
         if not hire.is_cancelled:
             role = self.company.role_of(hire.title)
             hire.role, hire.is_listed = deepcopy(role or self.company.roles[DEFAULT_ROLE]), bool(role)
+            hire.is_title_set_aside = False
             hire.regrant()
 
     def look(self, *, is_settled=False):
