@@ -6,9 +6,13 @@ import email.policy
 import re
 import threading
 from email.message import EmailMessage
+from functools import lru_cache
 from pathlib import Path
 
 from aiosmtpd.smtp import SMTP, Envelope, Session
+
+# Left to itself, a message parses a header anew each time that it is asked for it.
+_POLICY = email.policy.default.clone(header_factory=lru_cache(4096)(email.policy.default.header_factory))
 
 
 class Mailbox:
@@ -69,4 +73,4 @@ class Mailbox:
 
 
 def parse(raw: bytes) -> EmailMessage:
-    return email.message_from_bytes(raw, policy=email.policy.default)
+    return email.message_from_bytes(raw, policy=_POLICY)

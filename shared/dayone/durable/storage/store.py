@@ -3,6 +3,7 @@
 import uuid
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import cache
 
 import sqlalchemy as sa
 
@@ -21,12 +22,15 @@ class Receipt:
     lease: Lease | None
 
 
+_queries = cache(Queries)
+
+
 class Store:
     def __init__(self, database: Database, workflow: str, clock: Clock, lease_length: timedelta) -> None:
         self.database = database
         self.clock = clock
         self.lease_length = lease_length
-        self.queries = Queries(database.engine.dialect.name, workflow)
+        self.queries = _queries(database.engine.dialect.name, workflow)
         self.read = Reader(database, self.queries, clock)
 
     def receive(self, case_id: str, signal: Signal, *, take_lease: bool = True) -> Receipt:
