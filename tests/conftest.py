@@ -1,3 +1,4 @@
+import gc
 import os
 import runpy
 import shutil
@@ -13,11 +14,19 @@ from dayone.cli.main import main
 from dayone.durable.storage.database import Database
 from dayone.durable.storage.migrate import migrate
 from dayone.local.serving import Server
+from tests.support import thrift
 from tests.support.gemini import Gemini
 from tests.support.postgres import Postgres, binaries
 from tests.support.rig import Rig
 
 OFFLINE = Path(__file__).parent / "support" / "offline"
+LONG = (
+    "tests/acceptance/",
+    "tests/faults/test_crashes.py",
+    "tests/faults/test_state_machine.py",
+    "tests/faults/test_upgrades.py",
+    "tests/pages/test_browser.py",
+)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
@@ -26,9 +35,30 @@ settings.load_profile("seeded")
 def pytest_configure():
     runpy.run_path(str(OFFLINE / "sitecustomize.py"))
     os.environ["PYTHONPATH"] = str(OFFLINE)
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each child process compiles all that it imports.
     for name in list(os.environ):
         if name.upper().startswith(("DAYONE_", "GOOGLE_", "GEMINI_")) or name.upper().endswith("_PROXY"):
             del os.environ[name]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _thrift(tmp_path_factory):
+    thrift.begin(tmp_path_factory.mktemp("certificates"))
+
+
+def pytest_collection_modifyitems(items):
+    """The long tests go first, so that the short ones can be shared out evenly at the end."""
+    items.sort(key=lambda item: not item.nodeid.startswith(LONG))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup():
+    """What outlives a test is hidden from the collector.
+
+    A search of all that takes seconds, and Postgres ends a transaction that is idle for three.
+    """
+    gc.collect()
+    gc.freeze()
 
 
 def pytest_sessionfinish(session):
@@ -63,9 +93,8 @@ def migrated_sqlite(tmp_path_factory):
 def database_url(request, tmp_path, migrated_sqlite):
     """Postgres where there is one. `on_both_databases` runs a test on each."""
     if getattr(request, "param", "postgres" if binaries() else "sqlite") == "postgres":
-        server = request.getfixturevalue("postgres")
-        yield (url := server.new_database())
-        server.drop(url)
+        with request.getfixturevalue("postgres").lend() as url:
+            yield url
     else:
         yield f"sqlite:///{shutil.copy(migrated_sqlite, tmp_path / 'dayone.db')}"
 

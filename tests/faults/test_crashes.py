@@ -27,7 +27,7 @@ def parked_before(postgres, gemini, tmp_path):
 
     @contextmanager
     def park(webhook):
-        with Rig(tmp_path / str(next(numbers)), postgres.new_database()) as rig:
+        with postgres.lend() as url, Rig(tmp_path / str(next(numbers)), url) as rig:
             rig.clock.now = datetime.now(UTC)
             for earlier in JOURNEY[: JOURNEY.index(webhook)]:
                 rig.send(earlier, **soon(earlier))

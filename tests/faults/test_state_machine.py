@@ -3,6 +3,7 @@ oracle of access."""
 
 import itertools
 import shutil
+from contextlib import ExitStack
 from datetime import date, timedelta
 
 import pytest
@@ -161,9 +162,11 @@ def test_an_account_that_a_later_start_closes_has_the_default_groups_of_an_unlis
 @pytest.fixture
 def new_rig(request, database_url, migrated_sqlite, tmp_path_factory):
     def make():
+        lent.close()
         folder = tmp_path_factory.mktemp("machine")
         if database_url.startswith("sqlite"):
             return Rig(folder, f"sqlite:///{shutil.copy(migrated_sqlite, folder)}")
-        return Rig(folder, request.getfixturevalue("postgres").new_database())
+        return Rig(folder, lent.enter_context(request.getfixturevalue("postgres").lend()))
 
-    return make
+    with ExitStack() as lent:
+        yield make

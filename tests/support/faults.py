@@ -3,11 +3,12 @@
 import asyncio
 import socket
 import threading
+from functools import cache
 
 from werkzeug import Response
 
 from dayone.local.directory import LocalDirectory
-from dayone.local.mailbox import Mailbox
+from dayone.local.mailbox import Mailbox, parse
 
 
 class FaultyMailbox(Mailbox):
@@ -22,6 +23,10 @@ class FaultyMailbox(Mailbox):
         self.fault = None
         self.refused, self.replies = set(), {}
         self.on_mail = lambda: None
+        self._read = cache(lambda path: parse(path.read_bytes()))
+
+    def messages(self):
+        return [self._read(path) for path in self.files()]
 
     async def handle_MAIL(self, server, session, envelope, address, options):  # noqa: N802
         envelope.mail_from = address

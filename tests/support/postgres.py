@@ -5,7 +5,7 @@ import os
 import shutil
 import subprocess
 import tempfile
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 import pg8000.native
@@ -13,6 +13,24 @@ import pg8000.native
 from dayone.durable.storage.database import Database
 from dayone.durable.storage.migrate import migrate
 from dayone.local.processes import free_port
+
+# Whatever a test could alter but rows: each change of a table, column, constraint or grant renews an `xmin`.
+_SHAPE = """
+SELECT (SELECT array_agg(oid || ' ' || xmin ORDER BY oid) FROM pg_class WHERE oid >= 16384),
+       (SELECT array_agg(xmin::text ORDER BY attrelid, attnum) FROM pg_attribute WHERE attrelid >= 16384),
+       (SELECT array_agg(oid || ' ' || xmin ORDER BY oid) FROM pg_constraint WHERE oid >= 16384),
+       (SELECT array_agg(oid || ' ' || xmin ORDER BY oid) FROM pg_namespace),
+       (SELECT array_agg(xmin::text) FROM dayone_version),
+       (SELECT array_agg(xmin::text) FROM adk_internal_metadata)
+"""
+_DISCONNECT = """
+SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity
+WHERE datname = current_database() AND pid != pg_backend_pid()
+"""
+_FILLED = """
+SELECT tablename FROM pg_tables
+WHERE schemaname = 'public' AND tablename NOT IN ('dayone_version', 'adk_internal_metadata')
+"""
 
 
 def binaries():
@@ -22,12 +40,17 @@ def binaries():
     return found[-1].parent if found else None
 
 
+def _name(url):
+    return url.rpartition("/")[2]
+
+
 class Postgres:
     def __init__(self, *, fsync=True):
         """Without `fsync` it still survives its own crashes, though not the machine's."""
         self.port = free_port()
         self._options = f"-h 127.0.0.1 -p {self.port} -k '' -c fsync={fsync}"
         self._numbers = itertools.count()
+        self._spares = []
 
     def __enter__(self):
         self._folder = Path(tempfile.mkdtemp(prefix="dayone-postgres-"))
@@ -68,12 +91,37 @@ class Postgres:
         self.sql(f"CREATE DATABASE {name} TEMPLATE {template}")
         return self.url(name)
 
+    @contextmanager
+    def lend(self):
+        """The URL of a database that is as good as new. Emptying one costs far less than making one."""
+        if self._spares:
+            url, shape = self._spares.pop()
+        else:
+            url = self.new_database()
+            shape = self.sql(_SHAPE, _name(url))
+        try:
+            yield url
+        finally:
+            if self._empty(url, shape):
+                self._spares.append((url, shape))
+            else:
+                self.drop(url)
+
+    def _empty(self, url, shape):
+        """False if more than its rows has changed."""
+        with suppress(pg8000.native.DatabaseError), closing(self.connect(_name(url))) as connection:
+            connection.run(_DISCONNECT)
+            if connection.run(_SHAPE) == shape:
+                connection.run(";".join(f"DELETE FROM {table}" for [table] in connection.run(_FILLED)))
+                return True
+        return False
+
     def drop(self, url):
         """Its files go now, while they are still only in memory."""
-        self.sql(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
+        self.sql(f"DROP DATABASE {_name(url)} WITH (FORCE)")
 
     def connect(self, database="postgres", user="postgres"):
-        return pg8000.native.Connection(user, "127.0.0.1", database, self.port)
+        return pg8000.native.Connection(user, "127.0.0.1", database, self.port, ssl_context=False)
 
     def sql(self, statement, database="postgres"):
         with closing(self.connect(database)) as connection:

@@ -7,6 +7,7 @@ import re
 import time
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
@@ -243,11 +244,8 @@ class Visitor:
     def __init__(self, rig, email, session):
         self.client = Client(application(rig.app))
         if email:
-            pages, session = console.create(rig.app), {"until": time.time() + SESSION_SECONDS} | session
-            self.client.set_cookie(
-                "dayone",
-                pages.session_interface.get_signing_serializer(pages).dumps({"email": email, **session}),
-            )
+            session = {"email": email, "until": time.time() + SESSION_SECONDS} | session
+            self.client.set_cookie("dayone", _cookie_signer(rig.app).dumps(session))
 
     def get(self, path):
         return self.client.get(path)
@@ -256,6 +254,12 @@ class Visitor:
         fields.pop("csrf_token", None)
         token = hidden(self.get("/").text).get("csrf_token", "")
         return self.client.post(path, data={"csrf_token": token, **fields})
+
+
+@lru_cache(1)
+def _cookie_signer(app):
+    pages = console.create(app)
+    return pages.session_interface.get_signing_serializer(pages)
 
 
 def hidden(page):

@@ -3,9 +3,10 @@
 The points are found, never listed: there is one before and one after every commit, and one before
 and one after every exchange on a socket that is not the database's. A new effect is covered unasked.
 
-Each process is forked from this program, which has the imports done and nothing open.
+Each process is forked from this program, which has the imports and models ready and nothing open.
 """
 
+import gc
 import importlib
 import json
 import os
@@ -15,6 +16,8 @@ import subprocess
 import sys
 import tempfile
 from contextlib import suppress
+
+import pydantic
 
 from dayone.local.sender import signed_headers
 from tests.support.rig import ROOT, body_of, soon
@@ -110,6 +113,16 @@ def _serve_one(order):
     _say(status=response.status_code, reply=response.json)
 
 
+def _loaded():
+    """Modules, and those of Google's models that have been built, which happens on their first use."""
+    yield from list(sys.modules)
+    models = [pydantic.BaseModel]
+    for model in models:
+        models += model.__subclasses__()
+        if model.__module__.startswith("google.") and model.__pydantic_complete__:
+            yield f"{model.__module__}:{model.__qualname__}"
+
+
 def _main(modules):
     loaded = set()
     for line in sys.stdin:
@@ -119,17 +132,21 @@ def _main(modules):
         elif not (pid := os.fork()):
             try:
                 _serve_one(order)
-                os.pwrite(modules, " ".join(sys.modules).encode().ljust(500_000), 0)
+                os.pwrite(modules, " ".join(_loaded()).encode().ljust(500_000), 0)
             finally:
                 os._exit(0)
         os.waitpid(pid, os.WUNTRACED)
         _say(pid=pid)
-        # Import what that process had to, so that the next one starts at once.
+        # Load what that process had to, so that the next one starts at once.
         for name in os.pread(modules, 500_000, 0).decode().split():
             if name not in loaded and name != "main":
                 loaded.add(name)
+                module, _, model = name.partition(":")
                 with suppress(ImportError):
-                    importlib.import_module(name)
+                    found = importlib.import_module(module)
+                    if hasattr(found, model):
+                        getattr(found, model).model_rebuild()
+        gc.freeze()  # A collection in a forked process would copy every page that it visits.
 
 
 if __name__ == "__main__":

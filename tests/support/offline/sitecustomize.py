@@ -1,5 +1,7 @@
 """Refuses every socket but loopback. It is on PYTHONPATH, so it guards the tests' child processes too."""
 
+import atexit
+import gc
 import ipaddress
 import sys
 
@@ -24,3 +26,7 @@ def _refuse_the_network(event, args):
 
 
 sys.addaudithook(_refuse_the_network)
+
+# These processes mostly import, which makes many objects and little garbage.
+gc.set_threshold(50_000, 10, 10)
+atexit.register(gc.freeze)
