@@ -61,10 +61,14 @@ def at_risk_from(case: Case, company: Company) -> datetime | None:
     return min(found, default=None)
 
 
+def _with_lacks(case: Case, *causes: str | None) -> str:
+    lacks = [f"Waiting for: {lack.what} ({called(lack.owner)})" for lack in case.lacks]
+    return ". ".join(dict.fromkeys(one for one in (*causes, *lacks) if one and one != _A_TASK))
+
+
 def reason(case: Case) -> str:
-    causes = [missing(case), *(task.cause for task in case.own_tasks if not task.is_a(tasks.APPROVE))]
-    causes += [f"Waiting for: {lack.what} ({called(lack.owner)})" for lack in case.lacks]
-    return ". ".join(dict.fromkeys(filter(None, causes)))
+    causes = (task.cause for task in case.own_tasks if not task.is_a(tasks.APPROVE))
+    return _with_lacks(case, missing(case), *causes)
 
 
 def jobs(case: Case, world: World) -> Iterator[Job]:
@@ -74,7 +78,7 @@ def jobs(case: Case, world: World) -> Iterator[Job]:
     # A manager is told what is missing. Causes can be private, and are for People Ops.
     warnings = [
         ("escalate:ops", "People Ops", case.local(world.company).people_ops.email, reason(case), "retry"),
-        ("escalate:manager", "the manager", case.hire.manager_email, what, "skip"),
+        ("escalate:manager", "the manager", case.hire.manager_email, _with_lacks(case, what), "skip"),
     ]
     for key, who, to, said, if_it_fails in warnings:
         if to:
