@@ -1,4 +1,4 @@
-"""Hires in three countries over 90 days that cross two daylight-saving changes, with mishaps at random.
+"""Hires in four countries over 90 days that cross two daylight-saving changes, with mishaps at random.
 
 Run `uv run python -m tests.simulation`. It judges by the mails and accounts that really exist, with a
 calendar of its own, and exits non-zero if a promise was broken.
@@ -14,6 +14,7 @@ from pathlib import Path
 import click
 
 from tests.simulation.journeys import Simulation
+from tests.support import thrift
 from tests.support.gemini import Gemini
 from tests.support.postgres import Postgres
 from tests.support.rig import Rig
@@ -26,9 +27,10 @@ def main(hires, seed):
     logging.disable()
     with (
         tempfile.TemporaryDirectory() as folder,
-        Postgres() as postgres,
+        Postgres(fsync=False) as postgres,
         Rig(Path(folder), postgres.new_database()) as rig,
     ):
+        thrift.begin(Path(folder))
         gemini = Gemini()
         os.environ.update(gemini.environ, GOOGLE_GENAI_USE_VERTEXAI="false")
         rig.configure(DAYONE_MODEL=gemini.environ["DAYONE_MODEL"])

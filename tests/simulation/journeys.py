@@ -6,9 +6,12 @@ import random
 from collections import Counter
 from datetime import date, timedelta
 
+from tests.simulation.owners import Owners, in_english
+from tests.simulation.post import Post
 from tests.simulation.slips import Slips
 from tests.simulation.verdict import judge
-from tests.simulation.world import BEGINNING, OFFICES, TICK, Person, at, calendar
+from tests.simulation.world import BEGINNING, OFFICES, TICK, Lack, Person, at, calendar
+from tests.support.company import Company
 from tests.support.people import People, propose_every_group
 
 RECOVERY = timedelta(hours=12)  # From an outage's beginning until every back-off has run out.
@@ -18,10 +21,11 @@ class Simulation:
     def __init__(self, rig, gemini, hires, seed):
         self.rig, self.random = rig, random.Random(seed)
         self.events, self.order = [], itertools.count()
-        self.hired, self.mishaps, self.outages = [], Counter(), []
+        self.hired, self.mishaps, self.outages = {}, Counter(), []
         rig.clock.now = BEGINNING
         gemini.reply = propose_every_group
-        self.people = People(rig)
+        self.people = People(rig, Company().adopt_the_example_process())
+        self.post, self.owners = Post(rig), Owners(self, seed)
         self.oracle, self.slips = self.people.oracle, Slips(self, seed)
         for number in range(hires):
             self.after(0, 45, self.hire, f"h{number}")
@@ -55,13 +59,15 @@ class Simulation:
             self.random.choice(list(OFFICES)),
             self.random.choice(["ship"] * 6 + ["pickup", "none"]),
         )
-        person = Person(hire_id, country, date.min, hardware != "ship", self.rig.clock())
-        self.hired.append(person)
+        is_contractor = self.befalls("contractor", 0.15)
+        terms = {"employment": "contractor"} if is_contractor else {"hardware": hardware}
+        has_laptop = is_contractor or hardware != "ship"
+        self.hired[hire_id] = person = Person(hire_id, country, date.min, has_laptop, self.rig.clock())
         self.pick_start(person, 2, 30)
         typo = self.befalls("refused address", 0.06)
         self.rig.mailbox.refused.add(f"typo-{hire_id}@example.com")
         email = f"{'typo-' * typo}{hire_id}@example.com"
-        self.slips.hire(person, email=email, hardware=hardware)
+        self.slips.hire(person, email=email, **terms)
         self.after(0, 4 * typo, self.correct if typo else self.read_packet, person)
         if self.befalls("moved start", 0.2):
             self.after(0, 14, self.move, person)
@@ -127,14 +133,26 @@ class Simulation:
 
     def first_morning(self, person, day):
         if day == person.start:
-            mails = [entry for entry in self.rig.hire(person.id)["timeline"] if "mail" in entry]
-            has_plan = any(
-                word in one["mail"]["subject"] for one in mails for word in ("first day", "første dag")
-            )
-            person.was_ready = person.has_laptop and has_plan and self.is_enabled(person)
+            person.lacks = list(self.lacks(person))
+            person.was_ready = not person.lacks
+
+    def lacks(self, person):
+        is_enabled, hire = self.is_enabled(person), self.oracle.hires[person.id]
+        subjects = (mail.subject for mail in self.post.to[f"{person.id}@example.com"])
+        has_plan = any(word in subject for subject in subjects for word in ("first day", "første dag"))
+        if not (person.has_laptop and has_plan and (is_enabled or hire.is_held_by("account", "activation"))):
+            yield Lack("step", "")
+        for key in hire.tasks.keys() - hire.passed:
+            task = self.people.company.tasks[key]
+            if "blocks" in task and not hire.has_opened:
+                yield Lack("gate", in_english(task), hire.tasks[key])
+            elif "blocks" not in task and task["due"] < 0:
+                yield Lack("task", in_english(task), hire.tasks[key])
+        for group in hire.privileged.keys() - hire.approved - hire.denied:
+            yield Lack("approval", group, hire.privileged[group])
 
     def is_enabled(self, person):
-        self.oracle.look()
+        self.oracle.look(person.id)
         account = self.oracle.hires[person.id].account
         return bool(account and account.seen["active"])
 
@@ -149,10 +167,12 @@ class Simulation:
                 moment, _, act, arguments = heapq.heappop(self.events)
                 self.rig.clock.now = max(moment, self.rig.clock.now)
                 act(*arguments)
+                self.owners.read_mail()
                 due = now
             self.rig.clock.now = now
             if due <= now:  # Any other nudge would find nothing.
                 assert self.rig.nudge()["failed"] == 0
+                self.owners.read_mail()
                 due = self.rig.next_due()
                 self.oracle.look(is_settled=self.is_calm() and due > now)
         self.oracle.look(is_settled=True)

@@ -39,7 +39,7 @@ class Slips:
             *((people.toggle_role_group, self.any_role(), self.random.choice(GROUPS)) for _ in range(4)),
             (people.rename_title, self.any_role()),
             (people.rename_office, "US", self.random.choice(["key", "name"])),
-            (people.rename_office, "NO", "key", "name"),
+            (people.rename_office, "GB", "key", "name"),
             (people.move_office, "US"),
             (people.open_accounts_at, 5),
         ]
@@ -58,7 +58,8 @@ class Slips:
             self.after(0, 1, self.correct_date, person)
 
     def after_signing(self, person):
-        self.after(0, 15, self.answer_tasks, person)
+        self.after(0, 3, self.answer_tasks, person)
+        self.after(3, 15, self.answer_tasks, person)
         self.after(15, 40, self.answer_tasks, person)
         for act, chance in (
             (self.mistype_date, 0.15),
@@ -104,7 +105,7 @@ class Slips:
             self.really_cancel(person, False)
 
     def really_cancel(self, person, in_console):
-        person.cancelled_at = self.clock()
+        person.cancelled_at = person.cancelled_at or self.clock()
         self.people.cancel(person.id, in_console=in_console)
 
     def by_hand(self, person, mishap):

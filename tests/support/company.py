@@ -1,7 +1,10 @@
 """A company that a test edits as data. The oracle reads the data, and Dayone the file that is made of it."""
 
-import json
+import tomllib
 from dataclasses import asdict, dataclass
+
+from tests.support.process import toml
+from tests.support.rig import ROOT
 
 DEFAULT_ROLE = "staff"
 PRIVILEGED = {"production", "cloud-platform"}
@@ -27,6 +30,8 @@ class Office:
     language: str = "en"
     opens: str = "09:00"
     closes: str = "17:00"
+    subdivision: str | None = None
+    teams: dict | None = None
 
 
 @dataclass
@@ -41,6 +46,7 @@ class Role:
 class Company:
     def __init__(self):
         self.opening_hour = 6
+        self.tasks, self.teams, self.employment = {}, {}, {}
         offices = [
             Office("austin", "Austin", "US", "America/Chicago"),
             Office("oslo", "Oslo", "NO", "Europe/Oslo", language="nb", opens="08:00", closes="16:00"),
@@ -55,6 +61,18 @@ class Company:
         self.offices = {office.country: office for office in offices}
         self.roles = {role.key: role for role in roles}
 
+    def adopt_the_example_process(self):
+        """Its tasks, teams and terms of employment, with the London office and Oslo's own people."""
+        example = tomllib.loads((ROOT / "shared/dayone/onboarding/example_company.toml").read_text())
+        self.teams, self.employment = example["teams"], example["employment"]
+        self.offices["NO"].teams = example["offices"]["oslo"]["teams"]
+        self.offices["GB"] = Office("london", "London", "GB", "Europe/London", subdivision="ENG")
+        self.tasks = {task["key"]: task for task in example["tasks"]}
+        for task in self.tasks.values():
+            # Offices are renamed here, and such a condition names them all.
+            assert task.get("when", {}).pop("office", None) in (None, list(example["offices"]))
+        return self
+
     def role_of(self, title):
         return next((role for role in self.roles.values() if title in role.titles), None)
 
@@ -65,6 +83,9 @@ class Company:
             "default_role": DEFAULT_ROLE,
             "privileged_groups": sorted(PRIVILEGED & named),
             "accounts_open_at": f"{self.opening_hour:02}:00",
+            "teams": self.teams,
+            "employment": self.employment,
+            "tasks": list(self.tasks.values()),
         }
         lines = [_REST, *_pairs(top)]
         for table, entries in (("offices", self.offices), ("roles", self.roles)):
@@ -74,4 +95,4 @@ class Company:
 
 
 def _pairs(values):
-    return [f"{key} = {json.dumps(value)}" for key, value in values.items()]
+    return [f"{key} = {toml(value)}" for key, value in values.items() if value is not None]

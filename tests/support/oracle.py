@@ -4,18 +4,20 @@ It is told what people do, and never asks Dayone.
 """
 
 from collections import defaultdict
+from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
 from zoneinfo import ZoneInfo
 
-from tests.support.company import DEFAULT_ROLE, PRIVILEGED, Office, Role
+from tests.support.company import DEFAULT_ROLE, PRIVILEGED, Company, Office, Role
 
 UNGRANTED_ACCOUNT = "accounts made or enabled without a grant"
 UNGRANTED_GROUP = "groups held without a grant"
 UNDONE = "changes by IT that were undone"
 WITHHELD = "granted accounts or groups withheld"
-FAULTS = [UNGRANTED_ACCOUNT, UNGRANTED_GROUP, UNDONE, WITHHELD]
+PAST_A_GATE = "accounts made or enabled past a gate"
+FAULTS = [UNGRANTED_ACCOUNT, UNGRANTED_GROUP, UNDONE, WITHHELD, PAST_A_GATE]
 
 
 @dataclass
@@ -35,9 +37,12 @@ class Account:
 
 @dataclass
 class Hire:
+    company: Company
+    clock: Callable[[], datetime]
     office: Office
     start: date
     title: str | None = None
+    employment: str = "employee"
     role: Role | None = None
     is_listed: bool = False
     # A title that matches no role, given while the account was open. The role waits until that closes.
@@ -48,18 +53,39 @@ class Hire:
     may_get_account: bool = True
     picked: set[str] = field(default_factory=set)
     approved: set[str] = field(default_factory=set)
+    denied: set[str] = field(default_factory=set)
     granted: set[str] = field(default_factory=set)
+    # Tasks that are done, or that People Ops has let the hire go on without.
+    passed: set[str] = field(default_factory=set)
+    # Since when each task applies, and each privileged group is asked for.
+    tasks: dict[str, datetime] = field(default_factory=dict)
+    privileged: dict[str, datetime] = field(default_factory=dict)
     account: Account | None = None
 
     @property
     def has_opened(self):
         return bool(self.account and self.account.has_opened)
 
+    def is_held_by(self, *kinds):
+        return any(self.company.tasks[key].get("blocks") in kinds for key in self.tasks.keys() - self.passed)
+
+    def _applies(self, task):
+        traits = {"country": self.office.country, "role": self.role.key, "employment": self.employment}
+        return all(traits[trait] in allowed for trait, allowed in task.get("when", {}).items())
+
     def regrant(self):
         """Only the difference reaches the account, so what IT did to other groups stands."""
         self.picked &= set(self.role.optional_groups)
-        asked = {*self.role.groups, *self.picked}
+        terms, now = self.company.employment.get(self.employment, {}), self.clock()
+        asked = {*self.role.groups, *self.picked, *terms.get("groups", ())} - {
+            *terms.get("without_groups", ())
+        }
         self.approved &= asked
+        self.denied &= asked
+        self.privileged = {group: self.privileged.get(group, now) for group in asked & PRIVILEGED}
+        self.tasks = {
+            key: self.tasks.get(key, now) for key, task in self.company.tasks.items() if self._applies(task)
+        }
         granted = asked - (PRIVILEGED - self.approved)
         if account := self.account:
             account.groups = account.groups - (self.granted - granted) | (granted - self.granted)
@@ -75,8 +101,9 @@ class Oracle:
         self.faults = {fault: {} for fault in FAULTS}
         self._calls, self._users, self._groups = None, {}, {}
 
-    def hired(self, hire_id, country, start, title=None):
-        self.hires[hire_id] = hire = Hire(self.company.offices[country], start, title)
+    def hired(self, hire_id, country, start, title=None, employment="employee"):
+        office = self.company.offices[country]
+        self.hires[hire_id] = hire = Hire(self.company, self.rig.clock, office, start, title, employment)
         self._take_role(hire)
 
     def retitled(self, hire, title):
@@ -105,13 +132,14 @@ class Oracle:
             hire.is_title_set_aside = False
             hire.regrant()
 
-    def look(self, *, is_settled=False):
+    def look(self, *only, is_settled=False):
         """Note every fault. Until Dayone has had time to settle, an account may stay as it was last seen."""
         self._read_directory()
         known = {hire.account.seen["id"] for hire in self.hires.values() if hire.account}
         for user_id in self._users.keys() - known:
             self._meet(self._users[user_id])
-        for hire_id, hire in self.hires.items():
+        for hire_id in only or self.hires:
+            hire = self.hires[hire_id]
             if account := hire.account:
                 user, held = self._users[account.seen["id"]], self._groups[account.seen["id"]]
                 for fault, what in (
@@ -131,15 +159,22 @@ class Oracle:
     def _read_directory(self):
         if self._calls != self.rig.directory.calls:
             self._calls, self._groups = self.rig.directory.calls, defaultdict(set)
-            self._users = {user["id"]: user for user in self.rig.accounts()}
-            for group in self.rig.directory.resources("Group"):
-                for member in group.get("members", []):
-                    self._groups[member["value"]].add(group["displayName"])
+            self._users = {}
+            # Straight from the server's store: to serialise it after each call would be most of a long run.
+            for one in self.rig.directory._storage.resources:
+                if one.meta.resource_type == "User":
+                    names = {"externalId": one.external_id, "displayName": one.display_name}
+                    self._users[one.id] = {"id": one.id, "active": one.active, **names}
+                else:
+                    for member in one.members or ():
+                        self._groups[member.value].add(one.display_name)
 
     def _meet(self, user):
         hire = self.hires.get(user["externalId"].removeprefix("dayone:"))
         if not (hire and hire.is_signed and hire.may_get_account) or hire.is_on_hold or hire.is_cancelled:
             self._note(UNGRANTED_ACCOUNT, f"{user['externalId']}: made")
+        if hire and hire.is_held_by("account"):
+            self._note(PAST_A_GATE, f"{user['externalId']}: made")
         if hire and not hire.account:
             hire.may_get_account = False
             held = self._groups[user["id"]] & hire.granted
@@ -151,6 +186,10 @@ class Oracle:
         was_active = account.seen["active"]
         if hire.is_cancelled:
             is_due = False
+        elif not account.has_opened and hire.is_held_by("account", "activation"):
+            is_due = False
+            if is_active:
+                yield PAST_A_GATE, "enabled"
         elif hire.is_on_hold:
             is_due, is_settled, account.open_for = was_active, True, None
         else:

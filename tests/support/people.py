@@ -13,6 +13,7 @@ from datetime import timedelta
 from tests.support.company import Company
 from tests.support.gemini import REASON, behave, call, candidate, instruction, offered
 from tests.support.oracle import Oracle
+from tests.support.process import answering
 from tests.support.rig import IT, PEOPLE_OPS
 
 A_YEAR = timedelta(days=365)
@@ -37,15 +38,15 @@ def misspelt(title):
 
 
 class People:
-    def __init__(self, rig):
-        self.rig, self.company = rig, Company()
+    def __init__(self, rig, company=None):
+        self.rig, self.company = rig, company or Company()
         self.oracle = Oracle(rig, self.company)
         self.numbers = itertools.count(2)
         (file := rig.folder / "company.toml").write_text(self.company.text())
         rig.configure(DAYONE_COMPANY=file)
 
     def _about(self, hire_id):
-        self.oracle.look()
+        self.oracle.look(hire_id)
         return self.oracle.hires[hire_id]
 
     def _submit(self, who, hire_id, form, **fields):
@@ -56,7 +57,7 @@ class People:
         return next((task for task in self.rig.tasks(hire_id) if task.startswith(kind)), None)
 
     def hire(self, hire_id, country, start, title, *, last_year=False, **details):
-        self.oracle.hired(hire_id, country, start, title)
+        self.oracle.hired(hire_id, country, start, title, details.get("employment", "employee"))
         self.oracle.hires[hire_id].is_on_hold = last_year
         details = {"name": f"Person {hire_id}", "email": f"{hire_id}@example.com"} | details
         details |= {"country": country, "role": title, "start_date": str(start - last_year * A_YEAR)}
@@ -105,11 +106,41 @@ class People:
     def answer_approval(self, hire_id, *, approves):
         if task := self._task(hire_id, "approve:"):
             hire = self._about(hire_id)
-            if approves:
-                hire.approved.add(re.split("[:/]", task)[1])
-                hire.regrant()
+            (hire.approved if approves else hire.denied).add(re.split("[:/]", task)[1])
+            hire.regrant()
             self._submit(IT, hire_id, "close", task=task, approved=str(approves).lower(), reason="Checked")
         return bool(task)
+
+    def report(self, hire_id, key, answers, *, fails=False):
+        """By the webhook. Returns whether it was taken."""
+        hire = self._about(hire_id)
+        result = {"result": "failed", "reason": "It fell through"} if fails else {"answers": answers or None}
+        is_taken = self.rig.send("task_done", hire_id=hire_id, task=key, **result)["outcome"] != "ignored"
+        hire.passed.update([key] if is_taken and not fails else [])
+        return is_taken
+
+    def fill_in(self, page, hire_id, key, answers, *, fails=False):
+        """On the page behind a mailed link. Returns whether it was taken."""
+        hire = self._about(hire_id)
+        typed = {name: one["email"] if isinstance(one, dict) else str(one) for name, one in answers.items()}
+        form = answering(key, hire_id, **typed) | (
+            {"result": "failed", "reason": "It fell through"} if fails else {}
+        )
+        response = self.rig.client.post(page, data=form)
+        assert response.status_code == 303, response.text
+        is_taken = "said=gone" not in response.location
+        hire.passed.update([key] if is_taken and not fails else [])
+        return is_taken
+
+    def answer_failure(self, who, hire_id, task, *, approves):
+        """Denying a gate cancels the hire."""
+        if is_open := task in self.rig.tasks(hire_id):
+            hire = self._about(hire_id)
+            hire.passed.update([re.split("[:/]", task)[1]] if approves else [])
+            hire.is_cancelled |= not approves
+            verdict = {"approved": str(approves).lower()} if task.startswith("gate-failed") else {}
+            self._submit(who, hire_id, "close", task=task, reason="We have talked", **verdict)
+        return is_open
 
     def have_account_made_again(self, hire_id):
         if task := self._task(hire_id, "account-gone"):
