@@ -10,6 +10,7 @@ from dayone.local import samples
 from dayone.local.dev import application
 from dayone.local.processes import free_port
 from dayone.local.serving import Server
+from tests.support.process import GRACE, field, results, task, with_process
 from tests.support.rig import text_of
 
 pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on PATH")
@@ -30,6 +31,9 @@ def check(page, complaints):
 def test_staff_add_a_hire_who_signs_and_confirms_the_laptop(rig, provider, tmp_path):
     url = f"http://127.0.0.1:{free_port()}"
     rig.configure(DAYONE_CONSOLE_URL=url, DAYONE_PORTAL_URL=f"{url}/portal")
+    kinds = ("person", "yes_no", "long_text", "date")
+    fields = [field(kind, kind, required=kind == "person") for kind in kinds]
+    with_process(rig, task("meet", "manager", when={"employment": ["intern"]}, fields=fields))
     samples.add(rig.app.commands())
     server = Server(application(rig.app), int(url.rpartition(":")[2]))
     with sync_playwright() as playwright:
@@ -74,6 +78,16 @@ def test_staff_add_a_hire_who_signs_and_confirms_the_laptop(rig, provider, tmp_p
         check(staff, complaints)
         staff.get_by_role("link", name="李伟").click()
         check(staff, complaints)
+
+        rig.send(
+            "hire_created", hire_id="bob", email="bob@example.com", employment="intern", manager_email=GRACE
+        )
+        hire.goto(text_of(rig.mails(GRACE)[-1]).split()[-1])
+        check(hire, complaints)
+        hire.get_by_label("Email address").fill("kim@nordlys.example")
+        hire.keyboard.press("Enter")
+        expect(hire.get_by_role("status")).to_have_text("Saved. Thank you.")
+        assert results(rig, "bob") == {"meet": "done"}
 
         (tmp_path / "cohort.csv").write_text("Name,Email,Start date\nBo Lund,bo@example.com,2031-05-05\n")
         staff.get_by_role("link", name="Import").click()

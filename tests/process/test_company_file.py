@@ -1,5 +1,7 @@
 """What a company file may say about its process, and what it is told when it cannot be right."""
 
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,7 +11,7 @@ from dayone.errors import Invalid, Misconfigured
 from dayone.onboarding.case import tasks
 from dayone.onboarding.company import Company, Duty, forms, process
 from tests.support.process import FACILITIES, field, task
-from tests.support.rig import PLAIN
+from tests.support.rig import PLAIN, ROOT
 
 
 @pytest.fixture
@@ -68,6 +70,11 @@ def load(tmp_path):
 def test_a_process_that_cannot_work_is_refused_with_its_key_and_cause(load, tables, told):
     with pytest.raises(Misconfigured, match=told):
         load(tables)
+
+
+def test_the_recipes_in_the_docs_load_one_by_one_and_together(load):
+    recipes = re.findall(r"```toml\n(.*?)```", (ROOT / "docs" / "process.md").read_text(), re.DOTALL)
+    assert sum(len(load(recipe).tasks) for recipe in recipes) == len(load(*recipes).tasks) == 6
 
 
 def test_people_ops_and_it_take_members_under_teams_too(load):

@@ -51,6 +51,6 @@ FLOW = {
     OnboardingStep.HARDWARE_DELIVERED: Milestone(
         "Laptop", "Day-one plan", "The day-one plan has not gone out", tool="send_day_one_schedule"
     ),
-    OnboardingStep.COMPLETED: Milestone("Ready"),
+    OnboardingStep.COMPLETED: Milestone("Plan sent"),
 }
 AWAITED_AT = {one.awaits: step for step, one in FLOW.items() if one.awaits}
