@@ -35,6 +35,9 @@ def test_staff_add_a_hire_who_signs_and_confirms_the_laptop(rig, provider, tmp_p
     fields = [field(kind, kind, required=kind == "person") for kind in kinds]
     with_process(rig, task("meet", "manager", when={"employment": ["intern"]}, fields=fields))
     samples.add(rig.app.commands())
+    bob = {"hire_id": "bob", "name": "Bob Other", "email": "bob@example.com"}
+    rig.send("hire_created", **bob, employment="intern", manager_email=GRACE)
+    link = text_of(rig.mails(GRACE)[-1]).split()[-1]
     server = Server(application(rig.app), int(url.rpartition(":")[2]))
     with sync_playwright() as playwright:
         loopback_only = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
@@ -79,10 +82,7 @@ def test_staff_add_a_hire_who_signs_and_confirms_the_laptop(rig, provider, tmp_p
         staff.get_by_role("link", name="李伟").click()
         check(staff, complaints)
 
-        rig.send(
-            "hire_created", hire_id="bob", email="bob@example.com", employment="intern", manager_email=GRACE
-        )
-        hire.goto(text_of(rig.mails(GRACE)[-1]).split()[-1])
+        hire.goto(link)
         check(hire, complaints)
         hire.get_by_label("Email address").fill("kim@nordlys.example")
         hire.keyboard.press("Enter")

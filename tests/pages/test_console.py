@@ -45,8 +45,9 @@ def test_the_list_is_paged(rig, staff):
     assert names(staff.get(following)) == ["N50"]
 
 
-def test_every_action_is_recorded_in_the_name_of_whoever_took_it(rig, staff):
-    rig.mailbox.fault = "busy"
+def test_every_action_is_recorded_in_the_name_of_whoever_took_it(rig):
+    rig.edit_company('"it@nordlys.example"', f'"it@nordlys.example", members = ["{PEOPLE_OPS}"]')
+    staff, rig.mailbox.fault = rig.visitor(PEOPLE_OPS), "busy"
     rig.send("hire_created", role="sre")
     rig.mailbox.fault = None
     for action, fields in [

@@ -84,7 +84,7 @@ def test_cancelling_withdraws_tasks_and_tells_only_those_who_were_asked(rig, how
         rig.send("hire_changed", cancelled=True, reason="A private matter")
     else:
         rig.app.commands().submit(Erase(hire_id="ada"), sender="test")
-    rig.run_until(local("04-10 12:00"))
+    rig.run_until(local("04-01 12:00"))
     assert [what for _, what in said(rig, GRACE)] == ["To do", "No longer needed"]
     assert "private" not in text_of(rig.mails(GRACE)[-1])
     assert (rig.mails(SAM), rig.subjects("ada@example.com")) == ([], to_the_hire)
