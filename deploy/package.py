@@ -22,9 +22,17 @@ def _files(folder: Path, prefix: str) -> dict[str, Path]:
 
 
 def _company_files(file: Path) -> dict[str, Path]:
-    """The file and the templates that it names, and nothing else from its folder: the secrets are there."""
+    """The file and what it names, and nothing else from its folder: the secrets are there."""
     files = {"company/company.toml": file}
-    if templates := Company.load(file).templates:
+    company = Company.load(file)
+    for number, document in enumerate(company.documents):
+        for pdf in (document.file or {}).values():
+            name = pdf.path.relative_to(file.parent)
+            if ".." in name.parts:
+                cause = "must be inside the company file's own folder, to be deployed"
+                raise Misconfigured(f"documents.{number}.file: {cause}")
+            files[f"company/{name.as_posix()}"] = pdf.path
+    if templates := company.templates:
         folder, home = templates.resolve(), file.parent.resolve()
         if home not in folder.parents:
             raise Misconfigured("templates: must be a folder inside the company file's own, to be deployed")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from dayone.durable import Clock, Database, Runtime, system_clock
 from dayone.errors import Misconfigured
+from dayone.onboarding.archive import Archive
 from dayone.onboarding.case import Case
 from dayone.onboarding.commands import Commands
 from dayone.onboarding.company import EXAMPLE, Company
@@ -94,15 +95,19 @@ class App:
     @_once
     def world(self) -> World:
         settings, signing = self.settings, self.company().signing
+        sends = signing not in {"portal", "external"}
+        if sends and not all(document.template for document in self.company().documents):
+            settings.require(f"{signing}_template_id")
         return World(
             company=self.company(),
             letters=self.letters(),
             links=Links(settings, self.clock),
             mailer=self.mailer(),
+            archive=Archive(self.runtime),
             directory=self.directory(),
             model=settings.model,
             coordinator=self.coordinator,
-            signer=None if signing in {"portal", "external"} else self._vendor(signing),
+            signer=self._vendor(signing) if sends else None,
             carrier=self._vendor("easypost") if settings.easypost_api_key else None,
             follower=self._vendor("outgoing") if settings.outgoing_url else None,
             alerts=self._vendor("chat_alerts") if settings.alerts_url else None,

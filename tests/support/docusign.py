@@ -51,6 +51,7 @@ class Envelope:
     to: tuple = ()
     transaction_id: str | None = None
     state: str = "sent"
+    templates: tuple = ()
 
 
 class DocuSign:
@@ -126,9 +127,23 @@ class DocuSign:
         return _json({"access_token": self.tokens[-1], "token_type": "Bearer", "expires_in": 3600})
 
     def _create(self, body):
-        assert (body["templateId"], body["status"]) == ("packet", "sent")
-        (role,) = body["templateRoles"]
-        envelope = self.make(**{f["name"]: f["value"] for f in body["customFields"]["textCustomFields"]})
+        assert body["status"] == "sent"
+        if parts := body.get("compositeTemplates"):
+            assert not body.keys() & {"templateId", "templateRoles"}
+            templates, signers = [], []
+            for part in parts:
+                [server], [inline] = part["serverTemplates"], part["inlineTemplates"]
+                assert (server["sequence"], inline["sequence"]) == ("1", "2")
+                templates.append(server["templateId"])
+                signers += inline["recipients"]["signers"]
+            role, fields = signers[0], inline["customFields"]  # The last inline template's fields count.
+            assert role["recipientId"]
+            assert all(signer == role for signer in signers), "the hire would be asked more than once"
+        else:
+            templates, [role], fields = [body["templateId"]], body["templateRoles"], body["customFields"]
+        assert all(templates)
+        envelope = self.make(**{f["name"]: f["value"] for f in fields["textCustomFields"]})
+        envelope.templates = tuple(templates)
         envelope.to = (role["roleName"], role["name"], role["email"])
         envelope.transaction_id = body["transactionId"]
         return _json({}, 504) if self.loses_replies else _json({"envelopeId": envelope.id}, 201)

@@ -37,6 +37,7 @@ class Envelope:
     to: tuple = ()
     state: str = "sent"
     test_mode: bool = False
+    templates: tuple = ()
 
     def shown(self):
         second = "signed" if self.state == "signed" else "awaiting_signature"
@@ -108,10 +109,12 @@ class DropboxSign:
         return _error("deleted", 410) if envelope.state == "voided" else answer(envelope)
 
     def _create(self, body):
-        assert (body["template_ids"], body["allow_decline"]) == (["packet"], True)
+        assert body["allow_decline"] is True
+        assert all(body["template_ids"] or [None])
         (signer,) = body["signers"]
         envelope = self.make(**body["metadata"])
         envelope.to = (signer["role"], signer["name"], signer["email_address"])
+        envelope.templates = tuple(body["template_ids"])
         envelope.test_mode = body.get("test_mode", False)
         return _json({}, 504) if self.loses_replies else _json({"signature_request": envelope.shown()})
 

@@ -49,6 +49,7 @@ def test_a_hire_goes_all_the_way_once_everyone_has_signed(rig, signer):
     rig.journey(1)
     (envelope,) = signer.envelopes
     assert envelope.to == ("Employee", "Ada Lovelace", "ada@example.com")
+    assert envelope.templates == ("packet",)
 
     tell(signer, envelope, "sent")
     tell(signer, envelope, "partly signed")
@@ -183,3 +184,82 @@ def test_pings_unknown_types_and_other_envelopes_are_acknowledged_and_store_noth
         response = vendor.post(event)
         assert (response.status_code, response.text) == (200, vendor.reply)
     assert rig.rows() == before
+
+
+def add_document(rig, template='template = "contract"'):
+    document = f'title = "Contractor agreement"\n{template}\nwhen = {{ employment = ["contractor"] }}'
+    rig.edit_company("# These texts", f"[[documents]]\n{document}\n\n# These texts")
+
+
+def test_the_envelope_holds_the_templates_that_apply_and_is_replaced_when_they_change(rig, signer):
+    add_document(rig)
+    rig.journey(1, employment="contractor")
+    rig.send("hire_changed", employment="employee")
+    old, new = signer.envelopes
+    assert (old.templates, old.state, new.templates) == (("contract", "packet"), "voided", ("packet",))
+    assert (old.to, old.fields["hire_id"]) == (new.to, "ada")
+    assert rig.subjects("ada@example.com")[1:] == ["Please sign: your documents"]
+
+    tell(signer, old, "voided")
+    tell(signer, new, "signed")
+    assert (rig.step(), causes(rig)) == ("IT_PROVISIONED", [])
+
+
+def test_the_setting_is_not_needed_if_every_document_has_a_template(rig, signer):
+    rig.edit_company("[[documents]]", '[[documents]]\ntemplate = "own"')
+    rig.configure(**{f"DAYONE_{signer.name.upper()}_TEMPLATE_ID": None})
+    rig.journey(1)
+    assert signer.envelopes[0].templates == ("own",)
+
+
+@pytest.fixture
+def later(rig, signer):
+    """The envelope of a document that came to apply after the signature."""
+    add_document(rig)
+    rig.journey(1)
+    tell(signer, signer.envelopes[0], "signed")
+    rig.send("hire_changed", employment="contractor")
+    return signer.envelopes[1]
+
+
+def unsigned(rig):
+    return rig.app.views().case("ada").unsigned
+
+
+def test_a_later_document_has_an_envelope_of_its_own(rig, signer, later):
+    assert later.templates == ("contract",)
+    rig.send("document_signed", envelope_id=signer.envelopes[0].id)
+    assert (unsigned(rig), causes(rig)) == (["Contractor agreement"], [])
+    tell(signer, later, "signed")
+    assert (unsigned(rig), signer.asked_to_void, len(signer.envelopes)) == ([], [], 2)
+
+
+def test_a_declined_later_document_blocks_nothing_and_can_be_sent_again(rig, signer, later):
+    tell(signer, later, "declined")
+    rig.send("hardware_delivered")
+    assert (rig.hire()["status"], causes(rig)) == ("completed", ["The hire declined to sign"])
+    rig.app.commands().submit(Resend(hire_id="ada"), sender="People Ops")
+    tell(signer, signer.envelopes[2], "signed")
+    assert (unsigned(rig), causes(rig)) == ([], [])
+
+
+def test_a_later_envelope_is_voided_when_its_document_no_longer_applies(rig, signer, later):
+    rig.send("hire_changed", employment="employee")
+    tell(signer, later, later.state)
+    assert (later.state, unsigned(rig), causes(rig)) == ("voided", [], [])
+
+
+def test_the_vendor_is_asked_about_a_later_envelope_before_a_reminder(rig, later):
+    later.state = "signed"
+    rig.run_until(rig.clock() + timedelta(days=3))
+    assert (unsigned(rig), rig.sent("Reminder: we are waiting")) == ([], [])
+
+
+def test_a_later_document_without_a_template_is_sent_by_a_person(rig, signer):
+    add_document(rig, template="")
+    rig.journey(1)
+    tell(signer, signer.envelopes[0], "signed")
+    rig.send("hire_changed", employment="contractor")
+    assert (len(signer.envelopes), causes(rig)) == (1, ["The hire must now sign: Contractor agreement"])
+    tell(signer, signer.make(hire_id="ada"), "signed")
+    assert (unsigned(rig), causes(rig)) == ([], [])

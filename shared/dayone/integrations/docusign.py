@@ -10,7 +10,7 @@ from urllib.parse import quote, urlsplit
 
 from pydantic import AliasPath, ConfigDict, Field
 
-from dayone.durable import EffectFailed, Input
+from dayone.durable import EffectFailed, Input, Json
 from dayone.integrations.http import Api, checked_url
 from dayone.integrations.inbound import Event, require_match, secret
 from dayone.onboarding.messages import SignatureNews
@@ -83,7 +83,7 @@ class Client:
         }
         self._private_key = settings.require("docusign_private_key").replace("\\n", "\n")
         self._account_id = settings.require("docusign_account_id")
-        self._template_id, self._role = settings.require("docusign_template_id"), settings.signer_role
+        self._template_id, self._role = settings.docusign_template_id, settings.signer_role
         self._bearer: dict[str, str] = {}
         self._renew_at = 0.0
         self._envelopes: Api | None = None
@@ -101,17 +101,24 @@ class Client:
         return None
 
     async def send(self, packet: Packet, name: str, email: str) -> str:
-        fields = {_HIRE: packet.hire_id, _PACKET: packet.key}
-        envelope = {
-            "templateId": self._template_id,
-            "templateRoles": [{"roleName": self._role, "name": name, "email": email}],
-            "customFields": {
-                "textCustomFields": [{"name": k, "value": v, "show": "false"} for k, v in fields.items()]
-            },
-            "transactionId": packet.key,
-            "status": "sent",
-        }
+        envelope = self._contents(packet, name, email) | {"transactionId": packet.key, "status": "sent"}
         return str((await self._call("POST", "", json=envelope)).json()["envelopeId"])
+
+    def _contents(self, packet: Packet, name: str, email: str) -> Json:
+        ids = {_HIRE: packet.hire_id, _PACKET: packet.key}
+        fields = {"textCustomFields": [{"name": k, "value": v, "show": "false"} for k, v in ids.items()]}
+        signer = {"roleName": self._role, "name": name, "email": email}
+        if not any(packet.templates):
+            return {"templateId": self._template_id, "templateRoles": [signer], "customFields": fields}
+        # Beside composite templates, DocuSign reads the signer and the custom fields from the inline ones.
+        signers = [signer | {"recipientId": "1"}]
+        inline = {"sequence": "2", "recipients": {"signers": signers}, "customFields": fields}
+        return {
+            "compositeTemplates": [
+                {"serverTemplates": [{"sequence": "1", "templateId": template}], "inlineTemplates": [inline]}
+                for template in dict.fromkeys(one or self._template_id for one in packet.templates)
+            ]
+        }
 
     async def status(self, envelope_id: str) -> EnvelopeStatus:
         path = f"/{quote(envelope_id, safe='')}"

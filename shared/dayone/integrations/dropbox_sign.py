@@ -90,7 +90,7 @@ async def receive(headers: Mapping[str, str], body: bytes, settings: Settings) -
 class Client:
     def __init__(self, settings: Settings) -> None:
         self._api = _api(settings.dropbox_sign_url, settings.require("dropbox_sign_api_key"))
-        self._template_id, self._role = settings.require("dropbox_sign_template_id"), settings.signer_role
+        self._template_id, self._role = settings.dropbox_sign_template_id, settings.signer_role
 
     async def find(self, packet: Packet) -> str | None:
         """Search lags behind creation, so what it does not find is looked for among the newest requests."""
@@ -98,7 +98,7 @@ class Client:
 
     async def send(self, packet: Packet, name: str, email: str) -> str:
         request = {
-            "template_ids": [self._template_id],
+            "template_ids": list(dict.fromkeys(one or self._template_id for one in packet.templates)),
             "signers": [{"role": self._role, "name": name, "email_address": email}],
             "metadata": {_HIRE: packet.hire_id, _PACKET: packet.key},
             "allow_decline": True,

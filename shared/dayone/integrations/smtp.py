@@ -4,6 +4,8 @@ import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from email.header import Header
+from email.mime.application import MIMEApplication
+from email.mime.base import MIMEBase
 from email.mime.multipart import MIMEMultipart
 from email.mime.text import MIMEText
 from email.utils import formataddr, formatdate
@@ -12,7 +14,7 @@ from urllib.parse import unquote, urlsplit
 
 from dayone.durable import EffectFailed
 from dayone.errors import Misconfigured
-from dayone.onboarding.mail.letters import Mail
+from dayone.onboarding.mail.letters import Attachment, Mail, PdfAttachment
 from dayone.settings import is_loopback
 
 if TYPE_CHECKING:
@@ -83,16 +85,23 @@ class SmtpMailer:
             client.close()
 
 
+def _attached(file: Attachment | PdfAttachment) -> MIMEBase:
+    if isinstance(file, PdfAttachment):
+        part: MIMEBase = MIMEApplication(file.data, "pdf")
+    else:
+        part = MIMEText(file.text, file.subtype, "utf-8")
+        if file.subtype == "calendar":
+            part.set_param("method", "REQUEST")
+    part.add_header("Content-Disposition", "attachment", filename=file.name)
+    return part
+
+
 def _mime(mail: Mail) -> bytes:
     message = MIMEMultipart("alternative")
     message.attach(MIMEText(mail.text, "plain", "utf-8"))
     message.attach(MIMEText(mail.html, "html", "utf-8"))
-    if file := mail.attachment:
-        part = MIMEText(file.text, file.subtype, "utf-8")
-        if file.subtype == "calendar":
-            part.set_param("method", "REQUEST")
-        part.add_header("Content-Disposition", "attachment", filename=file.name)
-        message = MIMEMultipart("mixed", _subparts=[message, part])
+    if mail.attachments:
+        message = MIMEMultipart("mixed", _subparts=[message, *map(_attached, mail.attachments)])
     message["From"] = formataddr((mail.sender_name, mail.sender))
     message["To"] = mail.to
     message["Reply-To"] = mail.reply_to

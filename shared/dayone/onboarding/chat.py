@@ -11,8 +11,9 @@ from dayone.durable import TEMPLATES, Input, Json, Runtime, run_sync
 from dayone.errors import TooFast
 from dayone.logs import log
 from dayone.onboarding.agents.question import Answer, Question
-from dayone.onboarding.case import Case
+from dayone.onboarding.case import Case, papers
 from dayone.onboarding.company import translate
+from dayone.onboarding.company.documents import Document
 from dayone.onboarding.followup import risks
 from dayone.onboarding.mail.letters import format_day
 from dayone.onboarding.ports import World
@@ -124,6 +125,12 @@ class Chat:
         if case is None:
             return facts | {"offices": list(company.offices), "roles": list(company.roles)}
         place = case.place(company)
+
+        def titles(documents: list[Document]) -> list[str]:
+            return [
+                translate(one.title, place.language) for one in papers.for_reading(documents, case, company)
+            ]
+
         return facts | {
             **case.hire.model_dump(mode="json", exclude={"email", "manager_email"}, exclude_none=True),
             "current_step": case.current_step,
@@ -133,7 +140,8 @@ class Chat:
             else "not settled"
             if place.is_unknown
             else "online",
-            "documents": [translate(document.title, place.language) for document in company.documents],
+            "documents": titles(papers.applying(case, company)),
+            "documents_to_sign": titles(papers.to_sign(case, company)),
             "day_one": [f"{slot.start:%H:%M} {slot.title}" for slot in agenda.slots(case, company)],
             "people_ops": case.local(company).people_ops.name,
         }

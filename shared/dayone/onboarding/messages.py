@@ -91,6 +91,7 @@ class DocumentSigned(Message):
 
     status: Literal["signed", "sent", "declined", "expired", "bounced"] = "signed"
     envelope_id: Line | None = None
+    document: Line | None = Field(default=None, description="The title or key of one asked for later.")
     reason: Line | None = None
 
 

@@ -1,11 +1,12 @@
 """What onboarding needs from the outside. A failed call raises `EffectFailed`."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import TYPE_CHECKING, Literal, Protocol, runtime_checkable
 
 from dayone.durable import TEMPLATES, Json
+from dayone.onboarding.archive import Archive
 from dayone.onboarding.company import Company
 from dayone.onboarding.mail.letters import Letters, Mail
 from dayone.onboarding.mail.links import Links
@@ -88,6 +89,7 @@ class Packet:
     hire_id: str
     key: str
     since: datetime  # The request cannot have been made before this.
+    templates: Sequence[str | None] = (None,)  # What it is made of. `None` is the one in the settings.
 
 
 class Signer(Protocol):
@@ -135,6 +137,7 @@ class World:
     letters: Letters
     links: Links
     mailer: Mailer
+    archive: Archive
     directory: Directory | None
     model: str
     coordinator: Callable[[], "LlmAgent"]  # It loads ADK.

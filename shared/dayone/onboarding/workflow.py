@@ -28,6 +28,8 @@ from dayone.onboarding.messages import (
 from dayone.onboarding.ports import World
 from dayone.onboarding.steps import (
     account,
+    copies,
+    documents,
     envelopes,
     laptop,
     parcel,
@@ -100,6 +102,7 @@ class Onboarding(Workflow[Case]):
     def settle(self, case: Case) -> None:
         world = self._world()
         if not case.cancelled_at:
+            documents.settle(case, world)
             upkeep.settle(case, world)
             doubts.settle(case, self.company)
             parcel.settle(case)
@@ -121,7 +124,8 @@ class Onboarding(Workflow[Case]):
         if not case.cancelled_at and not case.is_on_hold:
             for step in (account.jobs, laptop.request, welcome.jobs, laptop.loan, plan.jobs, risks.jobs):
                 yield from step(case, world)
-        for followup in (signature.jobs, notices.jobs, announcements.jobs):
+            yield from documents.jobs(case, world)
+        for followup in (copies.jobs, notices.jobs, announcements.jobs):
             yield from followup(case, world)
         yield from erasure.retention(case, self.company)
         yield from reminders.of_tasks(case, world)
@@ -162,7 +166,7 @@ class Onboarding(Workflow[Case]):
 def _before_erasure(case: Case, world: World) -> list[Job]:
     """Erasure waits for the account, the envelope, the signed copy and the tasks that must not be lost."""
     owed = [job for job in upkeep.jobs(case, world) if job.key != upkeep.CHECK]
-    owed += [*envelopes.jobs(case, world), *signature.jobs(case, world), *erasure.last_word(case, world)]
+    owed += [*envelopes.jobs(case, world), *copies.jobs(case, world), *erasure.last_word(case, world)]
     if case.holds_erasure or not all(case.is_done(job.key, job.facts) for job in owed):
         return [*owed, *notices.jobs(case, world), *reminders.of_tasks(case, world)]
     # Followers get one try at the last news: a job that is backing off does not hold up the next.

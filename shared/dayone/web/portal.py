@@ -8,10 +8,10 @@ from flask.typing import ResponseReturnValue
 from dayone.errors import Invalid, NotFound, TooFast
 from dayone.onboarding.case.flow import OnboardingStep
 from dayone.onboarding.chat import Said
-from dayone.onboarding.company import translate
 from dayone.onboarding.messages import Message, ParcelNews, RenewLink
 from dayone.onboarding.steps import agenda, signature
 from dayone.onboarding.steps.plan import PLAN
+from dayone.web import documents
 from dayone.web.pages import dayone, download, site
 from dayone.wiring import App
 
@@ -55,7 +55,6 @@ def _open() -> ResponseReturnValue | None:
 
 def _page(problem: str | None = None, status: int = 200) -> ResponseReturnValue:
     world, case = dayone().world(), g.case
-    text = signature.agreement(case, world) if _can_sign() else None
     page = render_template(
         "portal.html",
         case=case,
@@ -63,9 +62,7 @@ def _page(problem: str | None = None, status: int = 200) -> ResponseReturnValue:
         words=g.words,
         place=g.place,
         problem=problem,
-        agreement=text,
-        shown=text and signature.sha256(text),
-        documents=[(translate(one.title, g.place.language), one.url) for one in world.company.documents],
+        **documents.shown(case),
         slots=agenda.slots(case, world.company) if case.done(PLAN) and not g.place.is_unknown else None,
         turns=dayone().commands().chat().recent(case, by_staff=False),
     )
@@ -73,7 +70,7 @@ def _page(problem: str | None = None, status: int = 200) -> ResponseReturnValue:
 
 
 def _can_sign() -> bool:
-    return dayone().company().signing == "portal" and not g.case.signing.signed_at and not g.case.is_on_hold
+    return not g.case.is_on_hold and signature.agreement(g.case, dayone().world()) is not None
 
 
 def _submit(message: Message, delivery_id: str | None) -> None:
@@ -121,11 +118,7 @@ def renew() -> ResponseReturnValue:
     return render_template("expired.html", words=g.words, renewed=True)
 
 
-@routes.get("/signed-documents.txt")
-def copy() -> ResponseReturnValue:
-    if file := signature.signed_copy(g.case):
-        return download(file)
-    raise NotFound("Nothing has been signed here")
+documents.add_downloads(routes, "", lambda: g.case)
 
 
 @routes.get("/day-one.ics")

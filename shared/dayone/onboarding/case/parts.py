@@ -1,9 +1,11 @@
 """What each step keeps about a hire."""
 
+from dataclasses import dataclass
 from datetime import date, datetime
 
 from pydantic import Field
 
+from dayone.onboarding.company.when import Traits
 from dayone.onboarding.hire import Hire, Stored
 
 
@@ -46,19 +48,128 @@ class Request(Stored):
     envelope_id: str | None = None
 
 
+class SignedFile(Stored):
+    name: str
+    sha256: str
+
+
 class Signature(Stored):
     """Given in the portal. `sha256` is the hash of `text`, which is exactly what was shown."""
 
     typed_name: str
     sha256: str
     text: str
+    language: str | None = None
+    titles: list[str] = []
+    files: list[SignedFile] = []
+
+
+class Paper(Stored):
+    """Enough of a document to know it again in an edited company file. `content` and `when` are digests."""
+
+    key: str | None
+    title: str
+    content: str | None
+    when: str
+    template: str | None
+
+    def is_called(self, name: str | None) -> bool:
+        """No name means all."""
+        return name is None or name.casefold() in {self.title.casefold(), (self.key or "").casefold()}
+
+
+class Later(Stored):
+    """Documents that were signed after the packet."""
+
+    papers: list[Paper]
+    signed_at: datetime
+    signature: Signature | None = None
+
+
+@dataclass(frozen=True)
+class Copy:
+    """The evidence of one signature in the portal. `suffix` tells the later ones from the packet's."""
+
+    suffix: str
+    titles: list[str]
+    signed_at: datetime
+    signature: Signature
+
+    @property
+    def name(self) -> str:
+        return f"signed-documents{self.suffix}"
 
 
 class Signing(Stored):
+    """The first three are about the packet. One request is open at a time: for it, or else for `awaited`."""
+
     signed_at: datetime | None = None
     signature: Signature | None = None
+    papers: list[Paper] | None = None
+    awaited: list[Paper] = Field(default=[], description="What has come to apply since the signature.")
+    later: list[Later] = []
+    excused: list[Paper] = Field(default=[], description="Added to the file long after the hire started.")
+    traits: Traits | None = Field(default=None, description="As they were last seen.")
+    asks: int = Field(default=0, description="Rises when the hire is to be told what to sign.")
+    revision: int = Field(default=0, description="Rises when the request is to be replaced.")
     envelope: Tracked = Tracked()
+    finished: list[str] = Field(default=[], description="Envelopes whose news is about what is signed.")
     requests: dict[str, Request] = Field(default={}, description="By packet key, until void.")
+
+    @property
+    def outstanding(self) -> list[Paper]:
+        return self.awaited if self.signed_at else self.papers or []
+
+    @outstanding.setter
+    def outstanding(self, papers: list[Paper]) -> None:
+        if self.signed_at:
+            self.awaited = papers
+        else:
+            self.papers = papers
+
+    @property
+    def signed(self) -> list[Paper]:
+        first = self.papers if self.signed_at and self.papers else []
+        return [*first, *(paper for one in self.later for paper in one.papers)]
+
+    @property
+    def has_signed(self) -> bool:
+        """`signed_at` is also set for a hire to whom no document applied."""
+        return self.signed_at is not None and (self.papers is None or bool(self.signed))
+
+    @property
+    def last_signed_at(self) -> datetime | None:
+        return self.later[-1].signed_at if self.later else self.signed_at
+
+    @property
+    def copies(self) -> list[Copy]:
+        rounds: list[Signing | Later] = [self, *self.later]
+        return [
+            Copy(
+                f"-{number}" if number > 1 else "",
+                [paper.title for paper in one.papers or ()],
+                one.signed_at,
+                one.signature,
+            )
+            for number, one in enumerate(rounds, 1)
+            if one.signed_at and one.signature
+        ]
+
+    @property
+    def is_all_in_copies(self) -> bool:
+        """Whether the copies name all that is signed."""
+        return sum(len(copy.signature.titles) for copy in self.copies) >= len(self.signed) > 0
+
+    def finish(self, envelope_id: str | None) -> None:
+        if envelope_id and envelope_id not in self.finished:
+            self.finished.append(envelope_id)
+
+    def start_over(self, at: datetime) -> None:
+        """The open request, if there is one, no longer counts."""
+        if self.signed_at and not self.revision:  # Release 0.1.0 did not list the packet's envelope.
+            self.finish(self.envelope.id)
+        self.revision += 1
+        self.envelope.replace(None, at)
 
 
 class Access(Stored):

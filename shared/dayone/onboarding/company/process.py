@@ -19,7 +19,7 @@ RESERVED = frozenset(
     """account account-gone activation address-taken approve create-account details failed gate-failed laptop
     late-laptop not-done not-started old-account optional-groups parcel rehire replaced reset-password
     return-laptop reuse-account sent-again set-aside shared-address signature start-date unknown-office
-    unknown-role who-signed""".split()  # noqa: SIM905
+    unknown-role who-signed blank-field send-documents unsigned""".split()  # noqa: SIM905
 )
 Days = Annotated[int, Field(ge=-260, le=520)]
 Held = Literal["account", "activation"]

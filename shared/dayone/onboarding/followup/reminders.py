@@ -15,7 +15,7 @@ from dayone.onboarding.case.tasks import IT, MANAGER, PEOPLE_OPS
 from dayone.onboarding.mail.sending import mail_job, send, send_to_hire
 from dayone.onboarding.messages import ParcelNews, SignatureNews
 from dayone.onboarding.ports import World
-from dayone.onboarding.steps import envelopes, parcel, signature, welcome
+from dayone.onboarding.steps import documents, envelopes, parcel, signature, welcome
 
 _SECONDS_TO_ANSWER = 5
 _CALLED = {"hire": "the hire", MANAGER: "the manager", PEOPLE_OPS: "People Ops", IT: "IT"}
@@ -28,6 +28,7 @@ class _Wait:
     first_after: int
     ladder: Sequence[str]
     task: Task | None = None
+    mails: str = ""  # What the names of its own templates begin with.
 
 
 def of_tasks(case: Case, world: World) -> Iterator[Job]:
@@ -43,8 +44,12 @@ def of_the_wait(case: Case, world: World) -> Iterator[Job]:
     ladder = [who for who in rules.ladder if who != MANAGER or case.hire.manager_email]
     if case.blocking_task:
         return
+    if (asked_at := documents.asked_at(case)) and case.unsigned:
+        wait = _Wait("document", asked_at, rules.every_working_days, ladder, mails="documents_")
+        yield from _next(case, world, wait)
     if step is OnboardingStep.WELCOME_SENT and packet:
-        yield from _next(case, world, _Wait("signature", packet.at, rules.every_working_days, ladder))
+        since = max(packet.at, asked_at or packet.at)
+        yield from _next(case, world, _Wait("signature", since, rules.every_working_days, ladder))
     elif step is OnboardingStep.IT_PROVISIONED:
         since = case.parcel.since or case.step_since
         yield from _next(case, world, _Wait("laptop", since, rules.laptop_working_days, ladder))
@@ -61,13 +66,15 @@ def _next(case: Case, world: World, wait: _Wait) -> Iterator[Job]:
             continue
         hours = case.hours(who, company)
         if who == "hire":
-            run = partial(send_to_hire, case, world, "reminder", awaited=wait.what)
+            run = partial(send_to_hire, case, world, f"{wait.mails}reminder", awaited=wait.what)
         elif task := wait.task:
             to = case.contact(who, company).email
             run = partial(send, case, world, "task", to=to, task=task, task_key=task.id, is_reminder=True)
         else:
             to, since = case.contact(who, company).email, hours.day_of(wait.since)
-            run = partial(send, case, world, "staff_reminder", to=to, awaited=wait.what, since=since)
+            run = partial(
+                send, case, world, f"{wait.mails}staff_reminder", to=to, awaited=wait.what, since=since
+            )
         when: dict[str, Any] = {"due": hours.morning(hours.day_of(last), days), "window": hours.next_open}
         yield from _ask_first(case, world, wait, rung, when)
         label = f"Remind {_CALLED[who]} of the {wait.what}"
@@ -77,7 +84,7 @@ def _next(case: Case, world: World, wait: _Wait) -> Iterator[Job]:
 
 def _ask_first(case: Case, world: World, wait: _Wait, rung: int, when: dict[str, Any]) -> Iterator[Job]:
     """Every sender gives up in the end. So before a reminder the vendor is asked, once."""
-    signer = world.signer if wait.what == "signature" and case.signing.envelope.id else None
+    signer = world.signer if wait.what in {"signature", "document"} and case.signing.envelope.id else None
     carrier = world.carrier if wait.what == "laptop" and case.parcel.tracker else None
 
     async def run(_: str) -> SignatureNews | ParcelNews | None:

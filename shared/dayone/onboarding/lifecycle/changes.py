@@ -58,7 +58,7 @@ def _latest(case: Case, message: HireChanged) -> Json:
 def _new_address(case: Case, *, by: str) -> None:
     """The old one may have been a stranger's, but only a person can tell. A reset could lock someone out."""
     case.welcome.link_epoch += 1
-    if case.signing.signed_at:
+    if case.signing.has_signed:
         remedy = "Check who signed. If it was someone else, cancel and add the hire under a new id."
         case.open_task(tasks.WHO_SIGNED, "The documents were signed before the address was changed", remedy)
     if case.done(account.PASSWORD) or case.attempt(account.PASSWORD):

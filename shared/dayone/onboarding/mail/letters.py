@@ -29,6 +29,12 @@ class Attachment:
 
 
 @dataclass(frozen=True)
+class PdfAttachment:
+    name: str
+    data: bytes
+
+
+@dataclass(frozen=True)
 class Mail:
     message_id: str
     sender_name: str
@@ -38,7 +44,7 @@ class Mail:
     subject: str
     text: str
     html: str
-    attachment: Attachment | None = None
+    attachments: Sequence[Attachment | PdfAttachment] = ()
 
 
 class Letters:
@@ -89,6 +95,9 @@ class Letters:
             raise EffectFailed(cause, permanent=True, mendable=True) from None
         return re.sub(r"\n{3,}", "\n\n", text).strip(), language
 
+    def page(self, name: str, **values: object) -> str:
+        return self._templates.get_template(name).render(company=self._company, **values)
+
     def write(
         self,
         name: str,
@@ -97,7 +106,7 @@ class Letters:
         to: str,
         language: str = "en",
         links: Sequence[str] = (),
-        attachment: Attachment | None = None,
+        attachments: Sequence[Attachment | PdfAttachment] = (),
         company: Company | None = None,
         **values: object,
     ) -> Mail:
@@ -125,7 +134,7 @@ class Letters:
             subject=subject,
             text=text,
             html=html,
-            attachment=attachment,
+            attachments=attachments,
         )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any, TypedDict
 
 from dayone.durable import Call
-from dayone.onboarding.case import Case
+from dayone.onboarding.case import Case, papers
 from dayone.onboarding.ports import World
 
 
@@ -17,7 +17,9 @@ class Sent(TypedDict):
 async def send(case: Case, world: World, template: str, key: str, *, to: str, **values: Any) -> Sent:
     """`key` is the job's idempotency key, and becomes the Message-ID."""
     console = world.links.console(case.hire_id)
-    values = {"company": case.local(world.company), "console": console, "links": [console], **values}
+    packet = papers.for_reading(papers.in_the_packet(case, world.company), case, world.company)
+    company = case.local(world.company).model_copy(update={"documents": packet})
+    values = {"company": company, "console": console, "links": [console], "unsigned": case.unsigned, **values}
     mail = world.letters.write(template, key=key, to=to, hire=case.hire, hire_id=case.hire_id, **values)
     await world.mailer.send(mail)
     return Sent(to=mail.to, subject=mail.subject, message_id=mail.message_id)
@@ -28,6 +30,7 @@ async def send_to_hire(case: Case, world: World, template: str, key: str, **valu
     place, link = case.place(world.company), world.links.portal(case)
     links = [link, *(document.url for document in world.company.documents if document.url)]
     values |= {"language": place.language, "place": place, "link": link, "links": links}
+    values["to_sign"] = papers.for_reading(papers.to_sign(case, world.company), case, world.company)
     return await send(case, world, template, key, to=case.hire.email, **values)
 
 

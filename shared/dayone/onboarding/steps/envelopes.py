@@ -1,6 +1,7 @@
 """Signing through a service: the current packet has an envelope, and no other envelope is left open."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from dayone.durable import Call, Job
 from dayone.onboarding.case import Case
@@ -11,9 +12,20 @@ from dayone.onboarding.ports import Packet, Signer, World
 from dayone.onboarding.steps.signature import packet_key
 
 
+def templates(case: Case, world: World) -> list[str | None]:
+    """What the envelope is made of, if Dayone can send it. `None` is the template in the settings.
+
+    That one holds all the documents that have none of their own, so nobody is sent it after signing it.
+    """
+    wanted = list(dict.fromkeys(paper.template for paper in case.signing.outstanding))
+    is_repeat = None in wanted and any(paper.template is None for paper in case.signing.signed)
+    return wanted if world.signer and not is_repeat else []
+
+
 def _wanted(case: Case, world: World) -> str | None:
-    is_awaited = case.current_step is OnboardingStep.WELCOME_SENT and not case.cancelled_at
-    return packet_key(case, world) if is_awaited and world.signer else None
+    is_over = case.cancelled_at or case.erase_requested
+    is_awaited = case.current_step is not OnboardingStep.START and not is_over
+    return packet_key(case, world) if is_awaited and templates(case, world) else None
 
 
 def settle(case: Case, world: World) -> None:
@@ -29,7 +41,7 @@ def jobs(case: Case, world: World) -> Iterator[Job]:
         if key != _wanted(case, world):
             yield _void(case, signer, packet, request)
         elif request.envelope_id is None and not case.is_on_hold:
-            yield _send(case, signer, packet, request)
+            yield _send(case, signer, replace(packet, templates=templates(case, world)), request)
 
 
 def _send(case: Case, signer: Signer, packet: Packet, request: Request) -> Job:

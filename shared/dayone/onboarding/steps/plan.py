@@ -25,7 +25,7 @@ async def send(case: Case, world: World, key: str, note: str | None = None) -> S
         "day_one",
         key,
         note=note or turns.standard_note(case, world, PLAN),
-        attachment=agenda.calendar_file(case, world, case.times_done(PLAN)),
+        attachments=[agenda.calendar_file(case, world, case.times_done(PLAN))],
         slots=agenda.slots(case, world.company),
         is_update=case.done(PLAN) is not None,
         laptop_is_late=is_late,

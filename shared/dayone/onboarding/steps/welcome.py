@@ -23,9 +23,10 @@ async def send(case: Case, world: World, key: str, note: str | None = None) -> S
 
 def resend(case: Case, *, by: str) -> Outcome:
     case.welcome.packets += 1
-    if not case.signing.signed_at:
+    if not case.signing.signed_at or case.signing.awaited:
         case.signing.envelope.replace(None, case.now)
-    case.close_task(tasks.SIGNATURE, "A new packet replaces the old one", by=by)
+    for kind in (tasks.SIGNATURE, tasks.UNSIGNED):
+        case.close_task(kind, "A new packet replaces the old one", by=by)
     return Outcome.APPLIED
 
 

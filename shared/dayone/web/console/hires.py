@@ -10,17 +10,16 @@ from flask.typing import ResponseReturnValue
 
 from dayone.durable import Filter
 from dayone.durable.functions import json_response
-from dayone.errors import NotFound
 from dayone.onboarding.case import Case, Status, tasks
 from dayone.onboarding.case.flow import OnboardingStep
 from dayone.onboarding.fields import searchable
 from dayone.onboarding.followup import held, risks
 from dayone.onboarding.hire import Hire
 from dayone.onboarding.lifecycle import erasure
-from dayone.onboarding.steps import signature
 from dayone.onboarding.views import MAX_CHARTED, UNFINISHED, SetAside
+from dayone.web import documents
 from dayone.web.console.sign_in import open_to, visible_case
-from dayone.web.pages import dayone, download
+from dayone.web.pages import dayone
 
 routes = Blueprint("hires", __name__)
 
@@ -93,11 +92,7 @@ def export(hire_id: str) -> ResponseReturnValue:
     return json_response(dayone().views().export(hire_id)), {"Content-Disposition": "attachment"}
 
 
-@routes.get("/hires/<hire_id>/signed-documents.txt")
-def signed_copy(hire_id: str) -> ResponseReturnValue:
-    if file := signature.signed_copy(visible_case(hire_id)):
-        return download(file)
-    raise NotFound("This hire has not signed in the portal")
+documents.add_downloads(routes, "/hires/<hire_id>", visible_case)
 
 
 @routes.get("/tasks")
