@@ -55,6 +55,7 @@ def test_a_hire_meets_only_the_documents_that_apply(rig, employment, is_listed):
     )
     add(rig, TEXT, CONTRACTORS, before='templates = "mail-templates"\n')
     rig.journey(1, employment=employment)
+    rig.nudge()
     for text in (text_of(rig.mails(ADA)[0]), agreement(rig)):
         assert ("Contractor agreement" in text, "Acceptable use" in text) == (is_listed, True)
 
@@ -191,6 +192,14 @@ def test_a_document_with_the_title_of_a_signed_one_is_another_document(rig):
     rig.send("hire_changed", office="austin")
     assert ("Texan" in agreement(rig), "Norwegian" in agreement(rig)) == (True, False)
     rig.send("hire_changed", office="oslo")
+    assert unsigned(rig) == []
+
+
+def test_a_later_document_is_recorded_on_the_command_line(rig, cli):
+    add(rig, TEXT, CONTRACTORS, 'key = "contract"')
+    rig.journey(2)
+    rig.send("hire_changed", employment="contractor")
+    cli("complete", "ada", "signature", "--document", "contract", "--reason", "On paper")
     assert unsigned(rig) == []
 
 

@@ -144,6 +144,7 @@ def cancel(**fields: str | None) -> None:
 @click.command()
 @click.argument("hire_id")
 @click.argument("wait", type=click.Choice(["signature", "delivery"]))
+@click.option("--document", help="The title or key of a document that was asked for after the packet.")
 @_on_the_record
 def complete(wait: str, by: str | None, **fields: str | None) -> None:
     """Complete a wait by hand, such as for a contract signed on paper."""
