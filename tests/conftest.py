@@ -1,4 +1,5 @@
 import gc
+import importlib
 import os
 import runpy
 import shutil
@@ -101,6 +102,9 @@ def database_url(request, tmp_path, migrated_sqlite):
 
 @pytest.fixture
 def rig(tmp_path, database_url):
+    # On a busy machine, loading ADK would use up the time that the first request has.
+    importlib.import_module("dayone.onboarding.agents.coordinator")
+    importlib.import_module("dayone.durable.adk")
     with Rig(tmp_path, database_url) as rig:
         yield rig
 
