@@ -93,3 +93,13 @@ def test_what_came_through_a_link_to_a_wrong_address_is_asked_again(rig):
     rig.send("hire_changed", email="ada@example.org")
     rig.send("document_signed")
     assert "stranger" not in text_of(*rig.mails(IT)) + rig.client.get(rig.link("ada@example.org")).text
+
+
+def test_a_form_that_is_reopened_for_someone_else_does_not_show_them_the_earlier_answers(rig, cli):
+    with_process(rig, task("review", "manager", fields=[field("notes")]))
+    rig.send("hire_created", **MANAGED)
+    cli("task", "done", "ada", "review", "--answer", "notes=Zebra", "--reason", "By phone")
+    cli("task", "reopen", "ada", "review", "--reason", "Her own view")
+    cli("task", "reassign", "ada", "review", "--owner", "hire", "--reason", "Her own view")
+    page = rig.client.get(rig.link()).text
+    assert ("Review" in page, "Zebra" in page, "Zebra" in cli("export", "ada")) == (True, False, True)

@@ -2,8 +2,9 @@
 
 import pytest
 
+from dayone.onboarding.messages import FromRecruiting
 from tests.support.process import answering, field, results, task, with_process
-from tests.support.rig import IT, PEOPLE_OPS, body_of, local, text_of
+from tests.support.rig import HIRE, IT, PEOPLE_OPS, body_of, local, text_of
 
 SEEN = field("seen", "choice", options=["Passport", "Share code"])
 VISA = task("visa", when={"country": ["GB"]}, due=-5, blocks="account", fields=[SEEN])
@@ -76,8 +77,9 @@ def test_only_its_owner_and_people_ops_pass_skip_or_reassign_a_gate(rig):
     for who in (IT, JONAS):
         staff = rig.visitor(who)
         assert staff.post("/hires/ada/finish", **answering("check")).status_code == 403
-        assert staff.post("/hires/ada/close", task="check", reason="R").status_code == 403
-        assert staff.post("/hires/ada/tasks", action="skip", task="check/1", reason="R").status_code == 403
+        for spelt in ("check", "check ", "\u00a0check/1"):
+            assert staff.post("/hires/ada/close", task=spelt, reason="R").status_code == 403
+            assert staff.post("/hires/ada/tasks", action="skip", task=spelt, reason="R").status_code == 403
         assert "said=gone" in staff.post("/mine", **answering("check")).location
     rig.client.post(rig.link() + "/task", data=answering("check"))
     assert results(rig) == {"check": None}
@@ -120,3 +122,61 @@ def test_a_gate_that_comes_to_apply_holds_what_has_not_happened_yet(rig):
     assert rig.accounts()[0]["active"] is False
     rig.send("hire_changed", country="US")
     assert (rig.accounts()[0]["active"], rig.tasks()) == (True, [])
+
+
+def test_it_is_told_when_a_gate_overtakes_what_it_was_asked_to_do_by_hand(rig, cli):
+    with_process(rig, VISA)
+    rig.configure(DAYONE_SCIM_URL=None, DAYONE_SCIM_TOKEN=None)
+    rig.journey()
+    rig.send("hire_changed", country="GB")
+    assert "Do not make the account yet" in text_of(rig.mails(IT)[-1])
+    rig.send("task_done", task="visa", answers={"seen": "Passport"})
+    cli("close", "ada", "create-account", "--corporate-email", "ada@nordlys.example", "--reason", "Made")
+    rig.run_until(local("04-04 12:00"))
+    assert "is enabled from" in text_of(rig.mails(IT)[-1])
+    rig.send("task_done", task="visa", result="failed")
+    assert "ada@nordlys.example is disabled" in text_of(rig.mails(IT)[-1])
+
+
+def test_a_gate_that_came_too_late_holds_once_the_start_has_moved(rig):
+    rig.journey()
+    rig.run_until(local("04-08 12:00"))
+    with_process(rig, CHECK)
+    rig.nudge()
+    assert results(rig) == {"check": "lapsed"}
+    rig.send("hire_changed", start_date="2031-04-14")
+    rig.run_until(local("04-15 12:00"))
+    assert (rig.tasks(), rig.accounts()[0]["active"]) == (["check"], False)
+
+
+def test_an_employee_who_moves_under_a_gate_is_checked_and_keeps_the_account(rig):
+    with_process(rig, VISA)
+    rig.journey()
+    rig.run_until(local("04-08 12:00"))
+    rig.send("hire_changed", country="GB")
+    assert (rig.tasks(), rig.accounts()[0]["active"]) == (["visa"], True)
+
+
+def test_no_account_is_made_while_it_is_unknown_whether_a_gate_applies(rig):
+    with_process(rig, VISA)
+    rig.app.commands().submit(FromRecruiting.parse(HIRE | {"office": "London HQ"}), sender="test")
+    rig.send("document_signed")
+    assert (rig.accounts(), rig.hire()["blocker"]["task"].partition("/")[0]) == ([], "unknown-office")
+    rig.send("hire_changed", office="austin")
+    assert len(rig.accounts()) == 1
+
+
+def test_every_new_failure_reaches_people_ops_even_of_a_gate_that_does_not_apply(rig, cli):
+    with_process(rig, VISA)
+    rig.journey()
+    for reason in ("A mismatch", "A forgery"):
+        assert rig.send("task_done", task="visa", result="failed", reason=reason)["outcome"] == "applied"
+        assert reason in text_of(rig.mails(PEOPLE_OPS)[-1])
+        cli("close", "ada", rig.hire()["blocker"]["task"], "--approve", "--reason", "Explained")
+
+
+def test_people_ops_is_asked_about_a_hire_whom_a_gate_never_let_in(rig):
+    with_process(rig, CHECK)
+    rig.journey()
+    rig.run_until(local("04-23 12:00"))
+    assert rig.tasks() == ["check", "not-started"]

@@ -168,12 +168,13 @@ def test_staff_add_reassign_skip_and_reopen_a_task_for_one_hire(rig, cli):
 
 
 def test_a_task_that_cannot_be_done_goes_to_people_ops_and_blocks_nothing(rig, cli):
-    with_process(rig, FACILITIES, task("badge", "facilities"))
+    with_process(rig, FACILITIES, task("badge", "facilities", due=-1))
     rig.send("hire_created")
     rig.client.post(
         own_page(rig, SAM), data=answering("badge") | {"result": "failed", "reason": "No printer"}
     )
     assert (rig.tasks(), rig.hire()["status"]) == (["not-done:badge"], "active")
+    assert {"what": "Badge", "owner": "people_ops"} in rig.hire()["missing"]
     assert "No printer" in text_of(rig.mails(PEOPLE_OPS)[-1])
     cli("close", "ada", "not-done:badge", "--reason", "A guest pass will do")
     assert (rig.tasks(), results(rig)) == ([], {"badge": "waived"})
@@ -187,3 +188,31 @@ def test_a_link_that_has_expired_or_is_a_hires_opens_nobodys_tasks(rig):
     rig.clock.advance(days=31)
     assert rig.client.post(own_page(rig, GRACE), data=answering("plan")).status_code == 410
     assert results(rig) == {"plan": None}
+
+
+def test_people_ops_hears_at_once_of_an_owner_whose_address_is_refused(rig):
+    with_process(rig, task("hello", "buddy"))
+    rig.mailbox.refused = {KIM}
+    rig.send("hire_created", buddy_email=KIM, buddy_name="Kim Ro")
+    assert f"Mail to {KIM} is refused" in text_of(*task_mails(rig, PEOPLE_OPS))
+    rig.send("hire_changed", buddy_email=GRACE)
+    assert (len(rig.mails(GRACE)), "buddy_name" in rig.hire()["new_hire_details"]) == (1, False)
+
+
+def test_whoever_has_done_a_task_hears_that_the_hire_is_not_coming(rig):
+    with_process(rig, FACILITIES, task("badge", "facilities"))
+    rig.send("hire_created")
+    rig.send("task_done", task="badge")
+    rig.send("hire_changed", cancelled=True)
+    assert "Badge, for Ada Lovelace, who is not starting after all" in text_of(rig.mails(SAM)[-1])
+
+
+def test_a_late_task_survives_a_slip_and_is_escalated_again_under_a_new_owner(rig, cli):
+    with_process(rig, task("talk", "manager", when={"employment": ["employee"]}, opens=0, due=1))
+    rig.journey(**MANAGED)
+    rig.run_until(local("04-10 12:00"))
+    for employment in ("contractor", "employee"):
+        rig.send("hire_changed", employment=employment)
+    cli("task", "reassign", "ada", "talk", "--owner", KIM, "--reason", "Grace is away")
+    rig.run_until(local("04-30 12:00"))
+    assert [at for at, _ in rig.sent("Not done")] == [local("04-09 09:00"), local("04-11 09:00")]

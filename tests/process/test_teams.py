@@ -68,7 +68,8 @@ def test_only_it_approves_a_privileged_group_and_until_then_the_hire_is_not_read
     assert (rig.hire()["ready"], rig.hire()["missing"][0]["owner"]) == (False, "it")
     answer = {"task": "approve:production", "approved": "true", "reason": "On call"}
     for who in (PEOPLE_OPS, "jonas.lie@nordlys.example", LEE):
-        assert rig.visitor(who).post("/hires/ada/close", **answer).status_code == 403
+        for spelt in ("approve:production", "approve:production "):
+            assert rig.visitor(who).post("/hires/ada/close", **answer | {"task": spelt}).status_code == 403
     assert "Only IT can answer this" in rig.visitor(PEOPLE_OPS).get("/hires/ada").text
     assert "production" not in rig.groups(*rig.accounts())
     assert "Approve" in rig.visitor(PRIYA).get("/mine").text

@@ -36,7 +36,9 @@ class Row:
 
     @property
     def can_answer(self) -> bool:
-        return not self.case.cancelled_at and (self.is_open or (self.is_done and bool(self.duty.fields)))
+        is_to_come = self.item is not None and self.item.is_wanted and self.item.result is None
+        can_correct = self.is_done and bool(self.duty.fields)
+        return not self.case.cancelled_at and (self.is_open or is_to_come or can_correct)
 
     @property
     def answers(self) -> Json:

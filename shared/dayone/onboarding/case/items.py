@@ -21,6 +21,7 @@ class Told(Stored):
     due: date
     at: datetime
     reminders: int = 0
+    is_refused: bool = False
 
 
 class Item(Stored):
@@ -39,13 +40,18 @@ class Item(Stored):
 
     result: Result | None = None
     reason: str | None = None
+    failure: str | None = Field(default=None, description="The reason given for the last one.")
     at: datetime | None = None
     by: str | None = None
 
     told: Told | None = None
-    escalated: str | None = Field(default=None, description="The due date and address that it was for.")
+    escalated: str | None = Field(default=None, description="A digest of what it was for.")
     withdraw: list[str] = Field(default=[], description="Who was asked, and must hear that it is off.")
     turn: int = Field(default=0, description="Rises when it is taken from whoever was asked.")
+
+    @property
+    def is_refused(self) -> bool:
+        return self.told is not None and self.told.is_refused
 
     @property
     def is_pending(self) -> bool:

@@ -38,17 +38,19 @@ class News:
         """The same wherever it is worked out, and never the same for later news."""
         item = self.item
         since = item.told.at if item.told and self.kind in {"moved", "reminder"} else None
-        return digest(self.case.hire_id, self.key, self.kind, item.due, item.turn, since)
+        return digest(self.case.hire_id, self.key, self.kind, item.due, item.turn, since, item.is_refused)
 
-    def mark_told(self) -> None:
+    def mark_told(self, *, is_refused: bool) -> None:
         item, now = self.item, self.case.now
         if self.kind == "withdrawn":
             item.withdraw = [one for one in item.withdraw if one != self.to]
         elif self.kind == "escalated":
-            item.escalated = digest(item.due, self.to)
+            item.escalated = _escalation(item, self.to)
         else:
             reminders = item.told.reminders + 1 if item.told and self.kind == "reminder" else 0
-            item.told = Told(owner=item.owner, to=self.to, due=item.due, at=now, reminders=reminders)
+            item.told = Told(
+                owner=item.owner, to=self.to, due=item.due, at=now, reminders=reminders, is_refused=is_refused
+            )
             item.withdraw = [one for one in item.withdraw if one != self.to]
 
 
@@ -68,12 +70,19 @@ def owed(case: Case, company: Company) -> Iterator[News]:
         elif item.told.reminders < company.reminders.per_task:
             moment = _next_reminder(item.told, hours(item.owner), company.reminders.every_working_days)
             yield News(case, key, "reminder", to, hours(item.owner).next_open(max(moment, case.now)))
-        if item.escalated is None or item.escalated != digest(item.due, address(PEOPLE_OPS)):
+        if item.escalated is None or item.escalated != _escalation(item, address(PEOPLE_OPS)):
             moment = hours(item.owner).morning(item.due, 1)
-            if item.is_for_day_one:
+            if item.escalated and item.turn:  # Its new owner gets until the next working morning.
+                asked_on = hours(item.owner).day_of(item.told.at if item.told else case.now)
+                moment = max(moment, hours(item.owner).morning(asked_on, 1))
+            if item.is_for_day_one and not (item.escalated and item.is_late):
                 last_call = min(moments.last_morning(case, hours(one)) for one in (PEOPLE_OPS, HIRE))
                 moment = min(moment, last_call) if item.blocks or task.opened_at < last_call else moment
-            yield News(case, key, "escalated", address(PEOPLE_OPS), moment)
+            yield News(case, key, "escalated", address(PEOPLE_OPS), case.now if item.is_refused else moment)
+
+
+def _escalation(item: Item, to: str) -> str:
+    return digest(item.due, to, item.turn, item.is_refused)
 
 
 def _next_reminder(told: Told, hours: WorkingTime, every: int) -> datetime:

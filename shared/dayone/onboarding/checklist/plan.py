@@ -58,14 +58,13 @@ def entry(case: Case, duty: Duty, hours: WorkingTime, *, awaits_buddy: bool = Fa
 
 
 def where_to_ship(case: Case, company: Company) -> list[tuple[str, str]]:
-    """The labels and answers of the hire's delivery form."""
-    answered = (
-        (one.duty for one in entries(case, company) if one.duty.key in case.answers) if case.answers else ()
-    )
+    """The labels and answers of the hire's delivery form: the company's own, once that is answered."""
+    forms = [
+        duty for key, duty in duties(case, company).items() if key in case.answers and duty.asks_where_to_ship
+    ]
     return [
         (translate(field.label, "en"), as_text(case.answers[duty.key][field.key]))
-        for duty in answered
-        if duty.asks_where_to_ship
+        for duty in forms[-1:]
         for field in duty.fields
         if field.key in case.answers[duty.key]
     ]

@@ -57,7 +57,7 @@ def _record(case: Case, key: str, posted: _Posted, *, is_refused: bool = False) 
     if posted.until:
         case.mail_waits[key] = posted.until
     for one in posted.told:
-        one.mark_told()
+        one.mark_told(is_refused=is_refused)
     if posted.told and not is_refused:
         sent = posted.sent or {"to": posted.told[0].to, "subject": "Tasks for several hires"}
         case.note(f"Mail sent: {sent['subject']}", mail=sent, tasks=[one.key for one in posted.told])

@@ -1,11 +1,10 @@
 """Opening each task when its time has come, and withdrawing what is no longer wanted."""
 
-from collections.abc import Iterator
-from datetime import date
+from collections.abc import Collection, Iterator
 from functools import cache, partial
 
 from dayone.durable import Job, TaskKind, Timer
-from dayone.onboarding.case import Case, tasks
+from dayone.onboarding.case import Case, moments, tasks
 from dayone.onboarding.case.flow import OnboardingStep
 from dayone.onboarding.case.items import Item, Result, Told
 from dayone.onboarding.checklist import plan
@@ -13,13 +12,15 @@ from dayone.onboarding.checklist.plan import Entry
 from dayone.onboarding.company import Company, translate
 from dayone.onboarding.company.process import MILESTONES
 from dayone.onboarding.company.teams import HIRE
+from dayone.onboarding.company.when import Traits
 
 _STEPS = (OnboardingStep.DOCUMENTS_SIGNED, OnboardingStep.IT_PROVISIONED, OnboardingStep.HARDWARE_DELIVERED)
 _WAKE = "checklist"
+_JUST_NOW = timedelta(hours=1)
 
 
 def settle(case: Case, company: Company) -> None:
-    if not company.tasks and not case.checklist:
+    if not company.tasks and not case.checklist and not case.awaits_place:
         return
     is_off = case.cancelled_at or case.erase_requested
     wanted = {} if is_off else {one.duty.key: one for one in plan.entries(case, company) if not one.is_quiet}
@@ -33,14 +34,23 @@ def settle(case: Case, company: Company) -> None:
             _set(item, is_late=case.now >= late)
             wake += [opening, late]
             _ask(case, entry, may_open=is_reached and opening <= case.now and not is_on_hold)
-        elif entry and item.result == "failed":
-            _report_failure(case, key, item)
+        elif (known := case.checklist.get(key)) and known.result == "failed" and (entry or known.blocks):
+            if not is_off:
+                _report_failure(case, key, known)
         elif is_reached:
             over.add(key)
+    gates = (duty.when for duty in company.tasks if duty.blocks and duty.when)
+    case.awaits_place = case.place(company).is_unknown and any(when.office or when.country for when in gates)
     case.checklist_wakes_at = min((moment for moment in wake if moment > case.now), default=None)
+    _withdraw(case, company, wanted.keys())
+
+
+def _withdraw(case: Case, company: Company, wanted: Collection[str]) -> None:
     address = cache(lambda owner: case.contact(owner, company).email)
     for key, item in case.checklist.items():
         if key not in wanted:
+            if item.is_wanted and _may_be_undone(case, item):
+                item.withdraw.append(address(item.owner))
             _set(item, is_wanted=False)
             case.close_task(TaskKind(key), f"{item.title} is no longer needed")
         if item.told and not (item.is_wanted and item.result is None and address(item.owner) == item.told.to):
@@ -59,26 +69,48 @@ def _set(item: Item, **values: object) -> None:
 def item_of(case: Case, entry: Entry) -> Item:
     if entry.duty.key not in case.checklist:
         title = translate(entry.duty.title, "en")
-        case.checklist[entry.duty.key] = Item(title=title, owner=entry.owner, due=entry.due)
+        case.checklist[entry.duty.key] = Item(
+            title=title, owner=entry.owner, due=entry.due, blocks=entry.duty.blocks
+        )
     return case.checklist[entry.duty.key]
 
 
 def _followed(case: Case, company: Company, entry: Entry) -> Item:
     duty, item = entry.duty, item_of(case, entry)
+    if item.result == "lapsed" and not _is_past(case, entry, company):
+        end(case, duty.key, None)
     if item.result is None:
         _set(item, title=translate(duty.title, "en"), owner=entry.owner, due=entry.due)
-        if not item.is_wanted and not item.added and _has_lapsed(case, entry, case.today(company)):
+        if not item.is_wanted and not item.added and _lapses(case, entry, company):
             end(case, duty.key, "lapsed")
     is_for_day_one = duty.due_day < 0 or duty.blocks is not None
     _set(item, blocks=duty.blocks, is_for_day_one=is_for_day_one, is_wanted=True)
     return item
 
 
-def _has_lapsed(case: Case, entry: Entry, today: date) -> bool:
-    """A task that is new to someone who has started already is asked for only if it is still to come."""
+def _lapses(case: Case, entry: Entry, company: Company) -> bool:
+    """A task that is new to someone who has started is asked for only if it is still to come.
+
+    A gate that a change of the hire brings, such as a move to another country, is asked for all the same.
+    """
+    is_brought = any(
+        case.now - case.changed_at[field] < _JUST_NOW for field in case.changed_at.keys() & Traits._fields
+    )
+    was_asked = entry.duty.key in case.ledger.tasks
+    return _is_past(case, entry, company) and not was_asked and not (entry.duty.blocks and is_brought)
+
+
+def _is_past(case: Case, entry: Entry, company: Company) -> bool:
     if entry.duty.blocks:
-        return case.account.belongs_to_it
-    return max(entry.due, case.hire.start_date) < today and case.current_step is not OnboardingStep.START
+        return case.has_opened
+    has_begun = case.current_step is not OnboardingStep.START
+    return has_begun and max(entry.due, case.hire.start_date) < case.today(company)
+
+
+def _may_be_undone(case: Case, item: Item) -> bool:
+    """Whoever made a badge for someone who is not coming wants to know."""
+    is_in_time = case.cancelled_at and case.cancelled_at.date() <= case.hire.start_date + moments.PATIENCE
+    return bool(is_in_time) and item.result == "done" and item.owner not in {HIRE, tasks.PEOPLE_OPS}
 
 
 def _ask(case: Case, entry: Entry, *, may_open: bool) -> None:
@@ -114,6 +146,8 @@ def end(
     """Give a task its result, or with `None` take that away."""
     item = case.checklist[key]
     item.result, item.reason, item.at, item.by, item.is_late = result, reason, case.now, by, False
+    if result is None:  # It may go to someone who was not named for these. The export still has them.
+        case.answers.pop(key, None)
     said = f"{item.title}: {result or 'reopened'}" + (f". {reason}" if reason else "")
     task = case.open_task_of(TaskKind(key))
     if task:

@@ -42,7 +42,7 @@ def record(case: Case, company: Company, report: TaskDone) -> Outcome:
         case.note(f"Ignored the result of {key}: the company file has no such task", by=by)
         return Outcome.IGNORED
     item = progress.item_of(case, plan.entry(case, duty, case.place(company).hours))
-    has_failed = item.result in {"failed", "waived"}
+    has_failed = item.result in {"failed", "waived"} and report.reason in {None, item.failure}
     if (
         has_failed
         if report.result == "failed"
@@ -56,8 +56,12 @@ def record(case: Case, company: Company, report: TaskDone) -> Outcome:
     progress.end(case, key, report.result, by=by, reason=report.reason)
     if report.result == "done":
         _keep(case, duty, answers, by)
+    else:
+        item.failure = report.reason
     return (
-        Outcome.HELD if is_early and not (report.result == "failed" and item.is_wanted) else Outcome.APPLIED
+        Outcome.HELD
+        if is_early and not (report.result == "failed" and (item.is_wanted or item.blocks))
+        else Outcome.APPLIED
     )
 
 
@@ -72,11 +76,10 @@ def _keep(case: Case, duty: Duty, answers: dict[str, dict[str, str]], by: str) -
 
 
 def ask_the_hire_again(case: Case) -> None:
-    """What came through a link to the earlier address may be a stranger's. The export still has it."""
+    """What came through a link to the earlier address may be a stranger's."""
     for key, item in case.checklist.items():
         if item.owner == HIRE and item.result == "done" and not case.account.belongs_to_it:
             progress.end(case, key, None, reason="The hire's address has changed")
-            case.answers.pop(key, None)
 
 
 def check_change(change: TaskChanged, case: Case, company: Company) -> None:

@@ -44,6 +44,8 @@ class Duty(Conditional):
     def _holds_together(self) -> Self:
         if self.key in RESERVED:
             raise ValueError(f"the key {self.key} is one of Dayone's own: choose another")
+        if self.key == "delivery" and (self.owner != HIRE or self.blocks):
+            raise ValueError("the key delivery is for the form that asks the hire where to ship")
         if self.opens is not None and self.due_day < self.opens:
             raise ValueError("due must not be before opens")
         if self.blocks and self.due_day > 0:
@@ -63,7 +65,8 @@ class Duty(Conditional):
     def buddy_field(self) -> str | None:
         """The field whose answer becomes the hire's buddy."""
         people = (field.key for field in self.fields if field.type == "person")
-        return next((key for key in people if BUDDY in key or BUDDY in self.key), None)
+        is_a_pick = BUDDY in self.key and self.owner != BUDDY
+        return next((key for key in people if BUDDY in key or is_a_pick), None)
 
     @property
     def asks_where_to_ship(self) -> bool:

@@ -18,6 +18,8 @@ def change(case: Case, company: Company, message: HireChanged) -> Outcome:
     if message.cancelled:
         return cancel(case, by=by, reason=message.reason)
     fields = _latest(case, message)
+    if "buddy_email" in fields and case.hire.buddy_email not in {None, fields["buddy_email"]}:
+        fields.setdefault("buddy_name", None)
     old, new = case.hire, case.hire.changed(fields)
     news = {field: getattr(new, field) for field in fields if field in old.differences(new)}
     case.asked_hardware, new.hardware = fields.get("hardware", case.asked_hardware), old.hardware

@@ -44,7 +44,7 @@ def retention(case: Case, company: Company) -> Iterator[Job]:
     """Every case ends. If the hire never got as far as a first day, People Ops is asked before it does."""
     kept, since = timedelta(days=company.retention.finished_days), moments.standstill(case, company)
     erase = partial(Timer, "retention", partial(_begin, case, company), label="Erase the hire's data")
-    got_there = case.done(PLAN) or case.account.belongs_to_it
+    got_there = (case.done(PLAN) and not case.is_gated("activation")) or case.account.belongs_to_it
 
     def give_up() -> None:
         if not got_there:
@@ -52,7 +52,7 @@ def retention(case: Case, company: Company) -> Iterator[Job]:
                 "If they are not coming, cancel the hire. If they start later, move the date. "
                 f"Otherwise the record is erased on {max(since + kept, case.now + moments.PATIENCE).date()}."
             )
-            cause = f"The start date has passed. {risks.missing(case)}"
+            cause = f"The start date has passed. {risks.reason(case) if case.lacks else risks.missing(case)}"
             case.open_task(tasks.NOT_STARTED, cause, remedy, about=str(case.hire.start_date))
 
     if case.cancelled_at:

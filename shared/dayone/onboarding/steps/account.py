@@ -121,6 +121,10 @@ async def provide(case: Case, world: World) -> Provided:
 def settle(case: Case) -> None:
     if case.open_task_of(tasks.CREATE_ACCOUNT) and case.is_gated("account"):
         case.close_task(tasks.CREATE_ACCOUNT, "Withdrawn, until a gate is passed")
+        remedy = (
+            "You will be asked again. If you have made it already, keep it disabled. Then close this task."
+        )
+        case.open_task(tasks.SWITCH_ACCOUNT, "Do not make the account yet: it waits for a gate", remedy)
 
 
 def jobs(case: Case, world: World) -> Iterator[Job]:

@@ -51,7 +51,7 @@ def settle(case: Case) -> None:
     if case.done(PLAN) and case.current_step is OnboardingStep.HARDWARE_DELIVERED:
         case.move(OnboardingStep.COMPLETED)
         case.note("The plan went out earlier, so the onboarding is complete")
-    if case.done(PLAN):
+    if case.done(PLAN) and not case.is_gated("activation"):
         case.close_task(tasks.NOT_STARTED, "The plan has gone out")
 
 

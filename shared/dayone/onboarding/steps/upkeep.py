@@ -37,7 +37,7 @@ def jobs(case: Case, world: World) -> Iterator[Job]:
             yield replace(_switch(case, directory, active=False), label=label, if_it_fails="retry")
     elif not case.hire.corporate_email or case.open_task_of(tasks.ACCOUNT_GONE):
         return
-    elif case.is_on_hold:
+    elif case.is_on_hold and not case.is_gated("activation"):
         yield from _update(case, directory)
     elif case.account.is_gone and directory:
         yield from () if case.is_gated("account") else [_make_again(case, world, directory)]

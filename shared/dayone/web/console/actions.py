@@ -68,12 +68,19 @@ def _after(reply: Reply) -> ResponseReturnValue:
 
 
 def send(
-    kind: type[messages.Message], fixed: dict[str, Any], page: Callable[..., str]
+    kind: type[messages.Message],
+    fixed: dict[str, Any],
+    page: Callable[..., str],
+    allow: Callable[[Any], None] = lambda message: None,
 ) -> ResponseReturnValue:
-    """Details that may be a slip are shown first. `seen` says which doubts the person has answered."""
+    """Details that may be a slip are shown first. `seen` says which doubts the person has answered.
+
+    `allow` judges the message as it will be applied, and not the form's raw text.
+    """
     commands = dayone().commands()
     try:
         message = kind.parse(_fields() | fixed)
+        allow(message)
         if doubts := commands.doubts(message):
             if request.form.get("seen") != digest(doubts):
                 return page(doubts=doubts, seen=digest(doubts))

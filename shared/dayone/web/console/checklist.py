@@ -1,5 +1,7 @@
 """Tasks in the console: who may close which, a person's own page, and what staff do to a hire's list."""
 
+from functools import partial
+
 from flask import Blueprint, flash, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import Forbidden
@@ -16,6 +18,7 @@ from dayone.web.console.sign_in import open_to, visible_case
 from dayone.web.pages import dayone
 
 routes = Blueprint("checklist", __name__)
+_NOT_YOURS = "That task is closed, or is not yours"
 
 
 @routes.route("/mine", methods=["GET", "POST"])
@@ -28,23 +31,27 @@ def mine() -> ResponseReturnValue:
 @open_to("managers")
 def close(hire_id: str) -> ResponseReturnValue:
     """One of Dayone's own tasks. A team's member closes the team's, without seeing the hire's page."""
-    person, task_id = g.person, request.form.get("task", "")
-    case = dayone().runtime().cases.state(hire_id)
-    if case and key_of(task_id) in case.checklist:
-        raise Forbidden("That task has a form of its own")
-    task = case and closing.meant(case, task_id)
-    if not person.is_staff and not (case and task and person.desk.owns(case, task.owner)):
-        raise Forbidden("That task is closed, or is not yours")
+    person, case = g.person, dayone().runtime().cases.state(hire_id)
+    if not person.is_staff and not (
+        case and any(person.desk.owns(case, task.owner) for task in case.own_tasks)
+    ):
+        raise Forbidden(_NOT_YOURS)
     if case is None:
         raise NotFound("There is no hire with this id")
-    if task and not person.may_close(task):
-        raise Forbidden(f"Only {called(task.owner)} can answer this")
-    fixed = {"hire_id": case.hire_id}
-    if person.is_staff:
-        return actions.send(
-            messages.TaskClosed, fixed, lambda **more: hire_page(case, failed="close", **more)
-        )
-    return actions.send(messages.TaskClosed, fixed, lambda **more: desk.page(person.desk, **more))
+
+    def allow(message: messages.TaskClosed) -> None:
+        if key_of(message.task) in case.checklist:
+            raise Forbidden("That task has a form of its own")
+        task = closing.meant(case, message.task)
+        if not person.is_staff and not (task and person.desk.owns(case, task.owner)):
+            raise Forbidden(_NOT_YOURS)
+        if task is None:
+            raise Invalid({"task": "is not open. Someone may have closed it already"})
+        if not person.may_close(task):
+            raise Forbidden(f"Only {called(task.owner)} can answer this")
+
+    page = partial(hire_page, case, failed="close") if person.is_staff else partial(desk.page, person.desk)
+    return actions.send(messages.TaskClosed, {"hire_id": case.hire_id}, page, allow)
 
 
 @routes.post("/hires/<hire_id>/finish")
@@ -62,8 +69,12 @@ def finish(hire_id: str) -> ResponseReturnValue:
 
 @routes.post("/hires/<hire_id>/tasks")
 def change(hire_id: str) -> ResponseReturnValue:
-    case, key = visible_case(hire_id), key_of(request.form.get("task", ""))
-    if not all(g.person.may_change(row) for row in task_forms.rows(case) if row.duty.key == key):
-        raise Forbidden("Only People Ops can change a gate or a form")
-    fixed = {"hire_id": case.hire_id}
-    return actions.send(messages.TaskChanged, fixed, lambda **more: hire_page(case, failed="tasks", **more))
+    case = visible_case(hire_id)
+
+    def allow(message: messages.TaskChanged) -> None:
+        rows = (row for row in task_forms.rows(case) if row.duty.key == key_of(message.task or ""))
+        if not all(map(g.person.may_change, rows)):
+            raise Forbidden("Only People Ops can change a gate or a form")
+
+    page = partial(hire_page, case, failed="tasks")
+    return actions.send(messages.TaskChanged, {"hire_id": case.hire_id}, page, allow)

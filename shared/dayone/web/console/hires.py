@@ -10,6 +10,7 @@ from flask.typing import ResponseReturnValue
 
 from dayone.durable import Filter
 from dayone.durable.functions import json_response
+from dayone.errors import NotFound
 from dayone.onboarding.case import Case, Status, tasks
 from dayone.onboarding.case.flow import OnboardingStep
 from dayone.onboarding.fields import searchable
