@@ -89,8 +89,8 @@ def _mime(mail: Mail) -> bytes:
     message.attach(MIMEText(mail.html, "html", "utf-8"))
     if file := mail.attachment:
         part = MIMEText(file.text, file.subtype, "utf-8")
-        if file.subtype == "calendar":
-            part.set_param("method", "REQUEST")
+        if file.subtype == "calendar" and (method := re.search(r"^METHOD:(\w+)", file.text, re.MULTILINE)):
+            part.set_param("method", method[1])
         part.add_header("Content-Disposition", "attachment", filename=file.name)
         message = MIMEMultipart("mixed", _subparts=[message, part])
     message["From"] = formataddr((mail.sender_name, mail.sender))

@@ -123,9 +123,11 @@ class Chat:
         }
         if case is None:
             return facts | {"offices": list(company.offices), "roles": list(company.roles)}
-        place = case.place(company)
+        place, (first, *later) = case.place(company), agenda.days(case, company)
         return facts | {
-            **case.hire.model_dump(mode="json", exclude={"email", "manager_email"}, exclude_none=True),
+            **case.hire.model_dump(
+                mode="json", exclude={"email", "manager_email", "buddy_email"}, exclude_none=True
+            ),
             "current_step": case.current_step,
             "status": self._status(case, by_staff=by_staff),
             "where": place.office.address
@@ -134,6 +136,7 @@ class Chat:
             if place.is_unknown
             else "online",
             "documents": [translate(document.title, place.language) for document in company.documents],
-            "day_one": [f"{slot.start:%H:%M} {slot.title}" for slot in agenda.slots(case, company)],
+            "day_one": [str(slot) for slot in first.slots],
+            "later_meetings": [f"{day.date:%A %F} {slot}" for day in later for slot in day.slots],
             "people_ops": case.local(company).people_ops.name,
         }

@@ -11,6 +11,7 @@ from dayone.onboarding.chat import Said
 from dayone.onboarding.company import translate
 from dayone.onboarding.messages import Message, ParcelNews, RenewLink
 from dayone.onboarding.steps import agenda, signature
+from dayone.onboarding.steps.calendar import calendar_file
 from dayone.onboarding.steps.plan import PLAN
 from dayone.web.pages import dayone, download, site
 from dayone.wiring import App
@@ -66,7 +67,7 @@ def _page(problem: str | None = None, status: int = 200) -> ResponseReturnValue:
         agreement=text,
         shown=text and signature.sha256(text),
         documents=[(translate(one.title, g.place.language), one.url) for one in world.company.documents],
-        slots=agenda.slots(case, world.company) if case.done(PLAN) and not g.place.is_unknown else None,
+        agenda=agenda.days(case, world.company) if case.done(PLAN) and not g.place.is_unknown else None,
         turns=dayone().commands().chat().recent(case, by_staff=False),
     )
     return page, status
@@ -131,7 +132,7 @@ def copy() -> ResponseReturnValue:
 @routes.get("/day-one.ics")
 def calendar() -> ResponseReturnValue:
     if sent := g.case.done(PLAN):
-        return download(agenda.calendar_file(g.case, dayone().world(), sent.times - 1))
+        return download(calendar_file(g.case, dayone().world(), sent.times - 1))
     raise NotFound("The plan is not ready yet")
 
 

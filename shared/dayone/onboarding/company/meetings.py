@@ -4,12 +4,18 @@ from datetime import time
 
 from pydantic import Field
 
-from dayone.onboarding.company.texts import Translated
+from dayone.onboarding.company.texts import Translated, Url
 from dayone.onboarding.company.when import Conditional
+from dayone.onboarding.fields import Line
 
 
 class Meeting(Conditional):
-    at: time
+    """One entry of `agenda`."""
+
+    day: int = Field(default=0, ge=0, le=4, description="In working days from the start date, which is 0.")
+    at: time = Field(description="In the hire's time zone.")
     minutes: int = Field(ge=5, le=480)
     title: Translated
     host: str | None = Field(default=None, description='A team\'s key, "manager" or "buddy".')
+    room: Line | None = None
+    link: Url | None = Field(default=None, description="Where to join it online.")

@@ -27,6 +27,7 @@ async def send_to_hire(case: Case, world: World, template: str, key: str, **valu
     """In the hire's language, with a fresh link to their pages."""
     place, link = case.place(world.company), world.links.portal(case)
     links = [link, *(document.url for document in world.company.documents if document.url)]
+    links += values.get("links", [])
     values |= {"language": place.language, "place": place, "link": link, "links": links}
     return await send(case, world, template, key, to=case.hire.email, **values)
 

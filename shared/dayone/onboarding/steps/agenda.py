@@ -1,12 +1,13 @@
-"""The meetings of day one, and the calendar file that holds them."""
+"""The meetings of a hire's first week."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import date, datetime, timedelta
+from itertools import groupby
 
 from dayone.onboarding.case import Case
 from dayone.onboarding.company import Company, translate
-from dayone.onboarding.mail.letters import Attachment
-from dayone.onboarding.ports import World
+from dayone.onboarding.company.meetings import Meeting
+from dayone.onboarding.company.teams import BUDDY, MANAGER
 
 
 @dataclass(frozen=True)
@@ -15,49 +16,51 @@ class Slot:
     end: datetime
     title: str
     host: str | None
+    room: str | None
+    link: str | None
+
+    def __str__(self) -> str:
+        details = ", ".join(filter(None, [self.host, self.room]))
+        return f"{self.start:%H:%M} {self.title}" + (f" ({details})" if details else "")
 
 
-def slots(case: Case, company: Company) -> list[Slot]:
-    place = case.place(company)
-    hosts = {"manager": case.hire.manager_name, "it": company.it.name, "people_ops": company.people_ops.name}
-    found = []
-    for meeting in sorted(company.agenda, key=lambda meeting: meeting.at):
-        start = datetime.combine(case.hire.start_date, meeting.at, place.zone)
-        end = start + timedelta(minutes=meeting.minutes)
-        found.append(
-            Slot(start, end, translate(meeting.title, place.language), hosts.get(meeting.host or ""))
-        )
+@dataclass(frozen=True)
+class Day:
+    date: date
+    slots: list[Slot]
+
+
+def meetings(case: Case, company: Company) -> list[Meeting]:
+    """Those that are for this hire, in order."""
+    traits = case.traits(company)
+    return sorted((one for one in company.agenda if one.is_for(traits)), key=lambda one: (one.day, one.at))
+
+
+def week(case: Case, company: Company) -> list[Slot]:
+    place, found = case.place(company), []
+    for one in meetings(case, company):
+        start = datetime.combine(place.hours.shift(case.hire.start_date, one.day), one.at, place.zone)
+        end, title = start + timedelta(minutes=one.minutes), translate(one.title, place.language)
+        found.append(Slot(start, end, title, _host(case, company, one.host), one.room, one.link))
     return found
 
 
-def end(case: Case, company: Company) -> datetime:
-    return max(slot.end for slot in slots(case, company))
+def _host(case: Case, company: Company, host: str | None) -> str | None:
+    """Nobody stands in for a manager or buddy who is not known: the meeting then names no host."""
+    hire = case.hire
+    people = {None: None, MANAGER: hire.manager_name, BUDDY: hire.buddy_name or hire.buddy_email}
+    return people[host] if host is None or host in people else case.contact(host, company).name
 
 
-def calendar_file(case: Case, world: World, revision: int) -> Attachment:
-    """One entry for the whole day. Its UID never changes, so a later revision replaces an earlier one."""
-    import icalendar
+def days(case: Case, company: Company) -> list[Day]:
+    """Day one, even if it has no meeting, and then each later day that has one."""
+    found = {day: list(slots) for day, slots in groupby(week(case, company), lambda slot: slot.start.date())}
+    return [Day(day, slots) for day, slots in ({case.hire.start_date: []} | found).items()]
 
-    company = world.company
-    summary, _ = world.letters.render("calendar_entry", case.place(company).language)
-    day = slots(case, company)
-    office = case.place(company).office
-    lines = (f"{slot.start:%H:%M} {slot.title}" + (f" ({slot.host})" if slot.host else "") for slot in day)
-    event = icalendar.Event()
-    event.add("uid", f"day-one-{case.hire_id}@{company.domain}")
-    event.add("sequence", revision)
-    event.add("dtstamp", case.now)
-    event.add("dtstart", day[0].start.astimezone(UTC))
-    event.add("dtend", end(case, company).astimezone(UTC))
-    event.add("summary", summary)
-    event.add("description", "\n".join(lines))
-    event.add("organizer", f"mailto:{company.sender}", parameters={"CN": company.name})
-    event.add("attendee", f"mailto:{case.hire.email}", parameters={"RSVP": "FALSE"})
-    if office:
-        event.add("location", office.address)
-    calendar = icalendar.Calendar()
-    calendar.add("prodid", "-//Dayone//Onboarding//EN")
-    calendar.add("version", "2.0")
-    calendar.add("method", "REQUEST")
-    calendar.add_component(event)
-    return Attachment("day-one.ics", "calendar", calendar.to_ical().decode())
+
+def span(case: Case, company: Company) -> tuple[datetime, datetime]:
+    """When day one begins and ends. Without a meeting, it has the office's hours."""
+    first, hours = days(case, company)[0], case.place(company).hours
+    if not first.slots:
+        return hours.at(first.date), hours.at(first.date, hours.closes)
+    return first.slots[0].start, max(slot.end for slot in first.slots)

@@ -8,9 +8,11 @@ from dayone.durable import Facts, Job
 from dayone.onboarding.case import Case, moments, tasks
 from dayone.onboarding.case.flow import OnboardingStep
 from dayone.onboarding.company import Company, translate
+from dayone.onboarding.company.meetings import Meeting
 from dayone.onboarding.mail.sending import Sent, mail_job, send_to_hire
 from dayone.onboarding.ports import World
 from dayone.onboarding.steps import agenda, turns
+from dayone.onboarding.steps.calendar import calendar_file
 
 PLAN = "send_day_one_schedule"
 
@@ -19,14 +21,17 @@ async def send(case: Case, world: World, key: str, note: str | None = None) -> S
     is_late = case.current_step is OnboardingStep.IT_PROVISIONED and case.now >= _last_call(
         case, world.company
     )
+    first, *later = agenda.days(case, world.company)
     return await send_to_hire(
         case,
         world,
         "day_one",
         key,
         note=note or turns.standard_note(case, world, PLAN),
-        attachment=agenda.calendar_file(case, world, case.times_done(PLAN)),
-        slots=agenda.slots(case, world.company),
+        attachment=calendar_file(case, world, case.times_done(PLAN)),
+        slots=first.slots,
+        later_days=later,
+        links=[slot.link for day in (first, *later) for slot in day.slots if slot.link],
         is_update=case.done(PLAN) is not None,
         laptop_is_late=is_late,
     )
@@ -43,8 +48,15 @@ def _facts(case: Case, company: Company) -> Facts:
     ) | {
         "zone": place.zone.key,
         "address": place.office and place.office.address,
-        "agenda": sorted((one.at, one.minutes, translate(one.title, "en")) for one in company.agenda),
+        "agenda": sorted(map(_said, agenda.meetings(case, company))),
+        "hosts": sorted((slot.start.time(), slot.host) for slot in agenda.week(case, company) if slot.host),
     }
+
+
+def _said(meeting: Meeting) -> tuple[object, ...]:
+    """Keys that are not set add nothing, so the digest is the one stored before those keys existed."""
+    more = meeting.model_dump(include={"day", "room", "link"}, exclude_defaults=True)
+    return meeting.at, meeting.minutes, translate(meeting.title, "en"), *more.items()
 
 
 def settle(case: Case) -> None:
@@ -61,7 +73,8 @@ def jobs(case: Case, world: World) -> Iterator[Job]:
         return
     facts, run = _facts(case, company), partial(send, case, world)
     if case.done(PLAN):
-        is_over = case.account.open_for == case.hire.start_date and case.now >= agenda.end(case, company)
+        _, end = agenda.span(case, company)
+        is_over = case.account.open_for == case.hire.start_date and case.now >= end
         if case.hire.start_date >= case.today(company) and not is_over:
             yield mail_job(case, PLAN, "Send the updated plan", run, facts=facts)
     elif step is OnboardingStep.HARDWARE_DELIVERED:
