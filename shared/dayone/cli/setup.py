@@ -32,13 +32,14 @@ _FOUNDATION = """\
 @click.command()
 @click.argument("folder", default="deployment", type=click.Path(file_okay=False, path_type=Path))
 def init(folder: Path) -> None:
-    """Write a company file, fresh secrets and Terraform's variables. Existing files are kept."""
-    from dayone.onboarding.company import EXAMPLE
+    """Write a company file, its schema, fresh secrets and Terraform's variables. Existing files are kept."""
+    from dayone.onboarding.company import EXAMPLE, schema
     from dayone.settings import new_secrets
 
     generated = "\n".join(f"{name}={value}" for name, value in new_secrets().items())
     files = {
-        "company.toml": EXAMPLE.read_text(encoding="utf-8"),
+        "company.toml": f"#:schema ./{schema.FILE}\n" + EXAMPLE.read_text(encoding="utf-8"),
+        schema.FILE: schema.text(),
         "secrets.env": _SECRETS.format(generated=generated),
         "terraform.tfvars": _FUNCTIONS,
         "foundation.tfvars": _FOUNDATION,
@@ -52,6 +53,14 @@ def init(folder: Path) -> None:
             path.touch(mode=0o600 if name == "secrets.env" else 0o644)
             path.write_text(text, encoding="utf-8")
     click.echo("Make company.toml your own, and fill in secrets.env and terraform.tfvars.")
+
+
+@click.command("schema")
+def print_schema() -> None:
+    """Print the company file's JSON Schema, for editors."""
+    from dayone.onboarding.company import schema
+
+    click.echo(schema.text(), nl=False)
 
 
 @click.command()
@@ -79,4 +88,4 @@ def migrate(grant: str | None) -> None:
     click.echo(f"The database {'was already' if before == after else 'is now'} at schema {after}.")
 
 
-COMMANDS = [init, doctor, migrate]
+COMMANDS = [init, print_schema, doctor, migrate]
