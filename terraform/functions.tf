@@ -41,8 +41,11 @@ locals {
     THREADS                     = var.capacity.concurrency
   }, var.settings)
 
+  # A vendor sends few events, so its function gets half the instances.
+  instances = { for name in keys(local.functions) : name => contains(keys(local.vendors), name) ? ceil(var.capacity.max_instances / 2) : var.capacity.max_instances }
+
   # During a deploy the old and the new revision both run. Ten are left for Cloud SQL itself and for people.
-  connections = 2 * length(local.functions) * var.capacity.max_instances * var.capacity.pool_size + 10
+  connections = 2 * sum(values(local.instances)) * var.capacity.pool_size + 10
 }
 
 resource "google_storage_bucket_object" "archive" {
@@ -78,7 +81,7 @@ resource "google_cloudfunctions2_function" "this" {
   service_config {
     service_account_email            = local.foundation.accounts["runtime"]
     min_instance_count               = 0
-    max_instance_count               = var.capacity.max_instances
+    max_instance_count               = local.instances[each.key]
     max_instance_request_concurrency = var.capacity.concurrency
     available_cpu                    = "1"
     available_memory                 = "512Mi"

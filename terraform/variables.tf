@@ -37,7 +37,7 @@ variable "settings" {
 }
 
 variable "capacity" {
-  description = "The limits of each function."
+  description = "The limits of each function. A vendor's gets half of max_instances, rounded up."
   type = object({
     max_instances = optional(number, 2)
     concurrency   = optional(number, 16)

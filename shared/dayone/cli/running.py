@@ -3,6 +3,7 @@
 import json
 import os
 from datetime import UTC, datetime, timedelta
+from typing import Any
 
 import click
 
@@ -58,18 +59,33 @@ def nudge() -> None:
 @click.option("--url", help="The function's address.  [default: that of `dayone dev`]")
 @click.option("--id", "delivery_id", help="The webhook-id. Give the same one again to send a repeat.")
 def send(webhook: str, fields: tuple[str, ...], url: str | None, delivery_id: str | None) -> None:
-    """Send a signed webhook, such as `send document_signed HIRE_ID`."""
+    """Send a signed webhook, such as `send document_signed HIRE_ID`.
+
+    A dot nests a field: `send task_done HIRE_ID task=badge answers.size=M`.
+    """
     from dayone.local import sender
     from dayone.settings import Settings
 
     settings = Settings.read(environment())
-    body = dict((field if "=" in field else f"hire_id={field}").split("=", 1) for field in fields)
-    body = with_real_dates(body, app().clock())
+    body = with_real_dates(_body(fields), app().clock())
     url = url or f"{settings.require('console_url')}/webhooks/{webhook}"
     reply = sender.send(url, settings.require("webhook_secret"), json.dumps(body).encode(), delivery_id)
     click.echo(reply.text.strip())
     if not reply.is_success:
         raise click.exceptions.Exit(1)
+
+
+def _body(fields: tuple[str, ...]) -> dict[str, Any]:
+    plain: dict[str, Any] = {}
+    nested: dict[str, dict[str, str]] = {}
+    for field in fields:
+        name, value = field.split("=", 1) if "=" in field else ("hire_id", field)
+        outer, dot, inner = name.partition(".")
+        if dot:
+            nested.setdefault(outer, {})[inner] = value
+        else:
+            plain[name] = value
+    return plain | nested
 
 
 COMMANDS = [demo, dev, nudge, send]
