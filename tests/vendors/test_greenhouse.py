@@ -66,6 +66,7 @@ def test_a_hire_is_welcomed_once_moved_and_unhired_and_no_table_holds_the_salary
         "department": "Motion",
         "office": "Oslo",
         "hardware": "ship",
+        "employment": "employee",
     }
     assert (rig.step(ADA), len(rig.mails("ada@example.com"))) == ("WELCOME_SENT", 1)
     post(offer("05/06/2031"))
@@ -142,3 +143,11 @@ def test_forged_malformed_and_unrelated_events_store_nothing(rig, post):
     rig.configure(DAYONE_GREENHOUSE_WEBHOOK_SECRET=None)
     post(hired(), 401, secret="")
     assert rig.rows() == before
+
+
+@pytest.mark.parametrize(
+    ("value", "kind"), [("Contract", "contractor"), ("Full-time", "employee"), (None, "employee")]
+)
+def test_the_jobs_employment_type_is_the_hires(rig, post, value, kind):
+    post(hired(jobs=[{"name": "Robotics Engineer", "custom_fields": {"employment_type": {"value": value}}}]))
+    assert details(rig)["employment"] == kind

@@ -17,11 +17,14 @@ _OPTIONAL_FIELDS = {
     "department": None,
     "manager-name": None,
     "manager-email": None,
+    "buddy-name": None,
+    "buddy-email": None,
+    "employment": "employee (the default), contractor, intern or temporary.",
     "office": "One of the company file's offices.",
     "country": "Two letters, such as NO.",
     "timezone": "Such as Europe/Oslo.",
     "language": "Such as en or nb.",
-    "hardware": "ship (the default), pickup or none.",
+    "hardware": "ship, pickup or none.  [default: as the role and employment say]",
 }
 
 

@@ -12,6 +12,7 @@ from dayone.durable import Input
 from dayone.errors import Invalid
 from dayone.integrations.inbound import Event, require_match, secret
 from dayone.onboarding.company import EXAMPLE, Company
+from dayone.onboarding.company.employment import employment_named
 from dayone.onboarding.messages import FromRecruiting, HireChanged
 from dayone.settings import Settings
 
@@ -32,6 +33,7 @@ class _Named(_Part):
 class _Job(_Named):
     departments: list[_Named] | None = None
     offices: list[_Named] | None = None
+    employment: object = Field(None, validation_alias=AliasPath("custom_fields", "employment_type", "value"))
 
 
 class _Address(_Part):
@@ -120,6 +122,7 @@ def _hire(hired: _Hired, company: Company) -> FromRecruiting:
             "role": job.name,
             "department": _only(job.departments),
             "office": office,
+            "employment": employment_named(str(job.employment or "")),
         }
     )
 

@@ -31,6 +31,11 @@ _SPELLINGS = {
     "nærmeste leder, leders navn, ledernavn",
     "manager_email": "manager's email, manager email address, line manager email, hiring manager email, "
     "supervisor email, email (manager), leders e-post, leder e-post, e-post leder, e-post til leder",
+    "buddy_name": "buddy, buddy's name, onboarding buddy, onboarding buddy name, fadder, fadders navn",
+    "buddy_email": "buddy's email, buddy email address, onboarding buddy email, email (buddy), "
+    "fadders e-post, fadder e-post, e-post fadder, e-post til fadder",
+    "employment": "employment type, type of employment, employment status, employee type, worker type, "
+    "contract type, type of contract, ansettelsestype, ansettelsesform, ansettelsesforhold, stillingstype",
     "office": "location, office location, work location, site, kontor, kontorsted, arbeidssted, lokasjon",
     "country": "country code, land, landkode",
     "timezone": "tz, tidssone",

@@ -24,6 +24,9 @@ COLUMNS = (
     "corporate_email",
     "current_step",
     "status",
+    "employment",
+    "buddy_name",
+    "buddy_email",
 )
 
 # Text that has apostrophes of its own before the sign gets one more, so that taking one off is always right.

@@ -7,6 +7,7 @@ from anyascii import anyascii
 from babel import Locale
 from babel.core import get_global
 
+from dayone.onboarding.company.employment import employment_named
 from dayone.onboarding.fields import zones_of
 from dayone.spreadsheets.export import unguarded
 from dayone.spreadsheets.table import quoted
@@ -35,14 +36,17 @@ def value(field: str, text: str) -> str:
 
 def _of_field(field: str, text: str) -> str:
     match field:
-        case "email" | "manager_email" if found := _WRAPPED_ADDRESS.fullmatch(text):
+        case "email" | "manager_email" | "buddy_email" if found := _WRAPPED_ADDRESS.fullmatch(text):
             return found[1] or found[2]
         case "country" if len(text) > 2 or text.upper() == "UK":
             return _countries().get(_key(text), text)
         case "language" if len(text) > 3:
             return _languages().get(_key(text), text)
-        case "manager_name" if re.fullmatch(r"[\w.+-]+@[\w.-]+", text):
-            raise ValueError(f'{quoted(text)} is an address. Put it in a column named "Manager email".')
+        case "employment":
+            return employment_named(text) or text
+        case "manager_name" | "buddy_name" if re.fullmatch(r"[\w.+-]+@[\w.-]+", text):
+            column = field.replace("_name", " email").capitalize()
+            raise ValueError(f'{quoted(text)} is an address. Put it in a column named "{column}".')
         case "role" if _key(text) in _HONORIFICS:
             raise ValueError(f'{quoted(text)} is not a job title. Rename the column, to "Salutation" say.')
     return text

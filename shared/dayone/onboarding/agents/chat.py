@@ -45,13 +45,21 @@ class _Proposals:
         tool_context: ToolContext,
         role: str = "",
         country: str = "",
+        employment: str = "",
     ) -> dict[str, str]:
-        """Propose to start onboarding someone. `country` is two letters. Leave out what you were not told."""
+        """Propose to start onboarding someone. Leave out what you were not told.
+
+        `country` is two letters. `employment` is employee, contractor, intern or temporary.
+        """
         fields = {"name": name, "email": email, "start_date": start_date, "role": role, "country": country}
-        return self._keep(HireCreated, fields, tool_context)
+        return self._keep(HireCreated, fields | {"employment": employment}, tool_context)
 
     async def propose_change(self, field: str, value: str, tool_context: ToolContext) -> dict[str, str]:
-        """Propose a new start_date, name, email, role, manager_name, manager_email or hardware."""
+        """Propose a new value for one field.
+
+        It is start_date, name, email, role, manager_name, manager_email, buddy_name, buddy_email, hardware,
+        or employment (employee, contractor, intern or temporary).
+        """
         return self._keep(HireChanged, {field: value, "hire_id": self._hire_id}, tool_context)
 
     async def propose_cancelling(self, tool_context: ToolContext) -> dict[str, str]:
