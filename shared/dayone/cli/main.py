@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from dayone.cli import cohorts, hires, running, setup
+from dayone.cli import cohorts, hires, preview, running, setup
 
 
 class _Explaining(click.Group):
@@ -20,7 +20,8 @@ class _Explaining(click.Group):
 
 
 @click.group(
-    cls=_Explaining, commands=[*running.COMMANDS, *setup.COMMANDS, *hires.COMMANDS, *cohorts.COMMANDS]
+    cls=_Explaining,
+    commands=[*running.COMMANDS, *setup.COMMANDS, *preview.COMMANDS, *hires.COMMANDS, *cohorts.COMMANDS],
 )
 @click.version_option(package_name="dayone")
 def main() -> None:

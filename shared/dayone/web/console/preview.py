@@ -1,0 +1,24 @@
+"""What a kind of hire would get. Nothing is sent or stored."""
+
+from functools import partial
+from typing import get_args
+
+from flask import Blueprint, render_template, request
+from flask.typing import ResponseReturnValue
+
+from dayone.errors import Invalid
+from dayone.onboarding.hire import Employment
+from dayone.onboarding.preview import Kind, preview
+from dayone.web.pages import dayone
+
+routes = Blueprint("preview", __name__)
+
+
+@routes.get("/preview")
+def page() -> ResponseReturnValue:
+    options = {name: request.args.get(name, "") for name in Kind.model_fields}
+    show = partial(render_template, "console/preview.html", chosen=options, employments=get_args(Employment))
+    try:
+        return show(sections=preview(dayone().company(), options, dayone().clock()), refused={})
+    except Invalid as error:
+        return show(sections=[], refused=error.problems), 400
