@@ -55,7 +55,7 @@ def _host(case: Case, company: Company, host: str | None) -> str | None:
 def days(case: Case, company: Company) -> list[Day]:
     """Day one, even if it has no meeting, and then each later day that has one."""
     found = {day: list(slots) for day, slots in groupby(week(case, company), lambda slot: slot.start.date())}
-    return [Day(day, slots) for day, slots in ({case.hire.start_date: []} | found).items()]
+    return [Day(day, found.get(day, [])) for day in sorted({case.hire.start_date, *found})]
 
 
 def span(case: Case, company: Company) -> tuple[datetime, datetime]:
