@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from dayone.cli import cohorts, hires, preview, running, setup
+from dayone.cli import cohorts, hires, preview, running, setup, tasks
 
 
 class _Explaining(click.Group):
@@ -21,7 +21,7 @@ class _Explaining(click.Group):
 
 @click.group(
     cls=_Explaining,
-    commands=[*running.COMMANDS, *setup.COMMANDS, *preview.COMMANDS, *hires.COMMANDS, *cohorts.COMMANDS],
+    commands=[one for part in (running, setup, preview, hires, tasks, cohorts) for one in part.COMMANDS],
 )
 @click.version_option(package_name="dayone")
 def main() -> None:
