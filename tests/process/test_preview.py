@@ -148,6 +148,7 @@ def test_the_page_shows_the_same_and_leaves_no_trace(rig, preview):
     assert ("Print a &lt;b&gt;badge" in page, "Tue 2031-04-15" in page) == (True, True)
     refused = staff.get("/preview?office=paris")
     assert (refused.status_code, "Office: must be one of austin" in refused.text) == (400, True)
+    assert rig.visitor("grace@nordlys.example").get("/preview").status_code == 403
     assert (rig.rows(), rig.mails(), rig.accounts()) == (rows, [], [])
 
 
