@@ -90,8 +90,8 @@ def _attached(file: Attachment | PdfAttachment) -> MIMEBase:
         part: MIMEBase = MIMEApplication(file.data, "pdf")
     else:
         part = MIMEText(file.text, file.subtype, "utf-8")
-        if file.subtype == "calendar":
-            part.set_param("method", "REQUEST")
+        if file.subtype == "calendar" and (method := re.search(r"^METHOD:(\w+)", file.text, re.MULTILINE)):
+            part.set_param("method", method[1])
     part.add_header("Content-Disposition", "attachment", filename=file.name)
     return part
 

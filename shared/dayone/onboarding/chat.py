@@ -127,7 +127,7 @@ class Chat:
         }
         if case is None:
             return facts | {"offices": list(company.offices), "roles": list(company.roles)}
-        place = case.place(company)
+        place, (first, *later) = case.place(company), agenda.days(case, company)
 
         def titles(documents: list[Document]) -> list[str]:
             return [
@@ -135,7 +135,9 @@ class Chat:
             ]
 
         return facts | {
-            **case.hire.model_dump(mode="json", exclude={"email", "manager_email"}, exclude_none=True),
+            **case.hire.model_dump(
+                mode="json", exclude={"email", "manager_email", "buddy_email"}, exclude_none=True
+            ),
             "current_step": case.current_step,
             "status": self._status(case, by_staff=by_staff),
             "where": place.office.address
@@ -145,6 +147,7 @@ class Chat:
             else "online",
             "documents": titles(papers.applying(case, company)),
             "documents_to_sign": titles(papers.to_sign(case, company)),
-            "day_one": [f"{slot.start:%H:%M} {slot.title}" for slot in agenda.slots(case, company)],
+            "day_one": [str(slot) for slot in first.slots],
+            "later_meetings": [f"{day.date:%A %F} {slot}" for day in later for slot in day.slots],
             "people_ops": case.local(company).people_ops.name,
         }

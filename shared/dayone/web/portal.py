@@ -11,6 +11,7 @@ from dayone.onboarding.chat import Said
 from dayone.onboarding.company.teams import HIRE
 from dayone.onboarding.messages import Message, ParcelNews, RenewLink
 from dayone.onboarding.steps import agenda, signature
+from dayone.onboarding.steps.calendar import calendar_file
 from dayone.onboarding.steps.plan import PLAN
 from dayone.web import desk, documents, task_forms
 from dayone.web.pages import dayone, download, site
@@ -65,7 +66,7 @@ def _page(problem: str | None = None, status: int = 200, **more: Any) -> Respons
         place=g.place,
         problem=problem,
         **documents.shown(case),
-        slots=agenda.slots(case, world.company) if case.done(PLAN) and not g.place.is_unknown else None,
+        agenda=agenda.days(case, world.company) if case.done(PLAN) and not g.place.is_unknown else None,
         turns=dayone().commands().chat().recent(case, by_staff=False),
         checklist=task_forms.rows(case),
         **more,
@@ -138,7 +139,7 @@ documents.add_downloads(routes, "", lambda: g.case)
 @routes.get("/day-one.ics")
 def calendar() -> ResponseReturnValue:
     if sent := g.case.done(PLAN):
-        return download(agenda.calendar_file(g.case, dayone().world(), sent.times - 1))
+        return download(calendar_file(g.case, dayone().world(), sent.times - 1))
     raise NotFound("The plan is not ready yet")
 
 

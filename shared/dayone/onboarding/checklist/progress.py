@@ -1,6 +1,7 @@
 """Opening each task when its time has come, and withdrawing what is no longer wanted."""
 
 from collections.abc import Collection, Iterator
+from datetime import timedelta
 from functools import cache, partial
 
 from dayone.durable import Job, TaskKind, Timer
