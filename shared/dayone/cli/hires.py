@@ -17,11 +17,14 @@ _OPTIONAL_FIELDS = {
     "department": None,
     "manager-name": None,
     "manager-email": None,
+    "buddy-name": None,
+    "buddy-email": None,
+    "employment": "employee (the default), contractor, intern or temporary.",
     "office": "One of the company file's offices.",
     "country": "Two letters, such as NO.",
     "timezone": "Such as Europe/Oslo.",
     "language": "Such as en or nb.",
-    "hardware": "ship (the default), pickup or none.",
+    "hardware": "ship, pickup or none.  [default: as the role and employment say]",
 }
 
 
@@ -153,6 +156,7 @@ def cancel(**fields: str | None) -> None:
 @click.command()
 @click.argument("hire_id")
 @click.argument("wait", type=click.Choice(["signature", "delivery"]))
+@click.option("--document", help="The title or key of a document that was asked for after the packet.")
 @on_the_record
 def complete(wait: str, by: str | None, **fields: str | None) -> None:
     """Complete a wait by hand, such as for a contract signed on paper."""

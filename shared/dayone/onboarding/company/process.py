@@ -20,7 +20,7 @@ RESERVED = frozenset(
     """account account-gone activation address-taken approve create-account details failed gate-failed laptop
     late-laptop not-done not-started old-account optional-groups parcel rehire replaced reset-password
     return-laptop reuse-account sent-again set-aside shared-address signature start-date unknown-office
-    unknown-role who-signed""".split()  # noqa: SIM905
+    unknown-role who-signed blank-field send-documents unsigned""".split()  # noqa: SIM905
 )
 Days = Annotated[int, Field(ge=-260, le=520)]
 Held = Literal["account", "activation"]
@@ -44,6 +44,8 @@ class Duty(Conditional):
     def _holds_together(self) -> Self:
         if self.key in RESERVED:
             raise ValueError(f"the key {self.key} is one of Dayone's own: choose another")
+        if self.key == "delivery" and (self.owner != HIRE or self.blocks):
+            raise ValueError("the key delivery is for the form that asks the hire where to ship")
         if self.opens is not None and self.due_day < self.opens:
             raise ValueError("due must not be before opens")
         if self.blocks and self.due_day > 0:
@@ -63,7 +65,8 @@ class Duty(Conditional):
     def buddy_field(self) -> str | None:
         """The field whose answer becomes the hire's buddy."""
         people = (field.key for field in self.fields if field.type == "person")
-        return next((key for key in people if BUDDY in key or BUDDY in self.key), None)
+        is_a_pick = BUDDY in self.key and self.owner != BUDDY
+        return next((key for key in people if BUDDY in key or is_a_pick), None)
 
     @property
     def asks_where_to_ship(self) -> bool:

@@ -18,6 +18,8 @@ def change(case: Case, company: Company, message: HireChanged) -> Outcome:
     if message.cancelled:
         return cancel(case, by=by, reason=message.reason)
     fields = _latest(case, message)
+    if "buddy_email" in fields and case.hire.buddy_email not in {None, fields["buddy_email"]}:
+        fields.setdefault("buddy_name", None)
     old, new = case.hire, case.hire.changed(fields)
     news = {field: getattr(new, field) for field in fields if field in old.differences(new)}
     case.asked_hardware, new.hardware = fields.get("hardware", case.asked_hardware), old.hardware
@@ -58,7 +60,7 @@ def _latest(case: Case, message: HireChanged) -> Json:
 def _new_address(case: Case, *, by: str) -> None:
     """The old one may have been a stranger's, but only a person can tell. A reset could lock someone out."""
     case.welcome.link_epoch += 1
-    if case.signing.signed_at:
+    if case.signing.has_signed:
         remedy = "Check who signed. If it was someone else, cancel and add the hire under a new id."
         case.open_task(tasks.WHO_SIGNED, "The documents were signed before the address was changed", remedy)
     if case.done(account.PASSWORD) or case.attempt(account.PASSWORD):
