@@ -62,6 +62,7 @@ def _days_off(country: str, subdivision: str | None, year: int) -> frozenset[dat
     return frozenset(day for day in days if day.year == year and not calendar.is_working_day(day))
 
 
+@lru_cache(maxsize=256)
 def has_subdivision(country: str, subdivision: str) -> bool:
     import holidays
 
