@@ -59,8 +59,11 @@ def _record(case: Case, key: str, posted: _Posted, *, is_refused: bool = False) 
     for one in posted.told:
         one.mark_told(is_refused=is_refused)
     if posted.told and not is_refused:
-        sent = posted.sent or {"to": posted.told[0].to, "subject": "Tasks for several hires"}
-        case.note(f"Mail sent: {sent['subject']}", mail=sent, tasks=[one.key for one in posted.told])
+        # A subject is known only to the try that sent it, which may be another hire's or have been killed.
+        first = posted.told[0]
+        sent = posted.sent or {"to": first.to, "subject": "Onboarding tasks"}
+        about = sent["subject"] if first.is_for_the_hire else f"Onboarding tasks, to {first.to}"
+        case.note(f"Mail sent: {about}", mail=sent, tasks=[one.key for one in posted.told])
 
 
 async def _to_the_hire(case: Case, world: World, due: list[News], key: str) -> _Posted:
