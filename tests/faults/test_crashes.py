@@ -1,17 +1,30 @@
 """A function is killed, or frozen, at every point where that could matter."""
 
 import itertools
+import json
+import re
 import signal
 from contextlib import contextmanager
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
+import sqlalchemy as sa
 
+from dayone.durable.storage.tables import metadata, signals
 from tests.support.marks import on_postgres
-from tests.support.rig import JOURNEY, Rig, soon
+from tests.support.process import FACILITIES, SAM, field, task, with_process
+from tests.support.rig import JOURNEY, Rig, soon, text_of
 from tests.support.saboteur import Saboteur
 
 pytestmark = on_postgres
+
+# It opens some 11 days ago, for a start that is `soon`.
+PERMIT = task("permit", "facilities", opens=-32, due=-2, blocks="account", fields=[field("number")])
+STORY = {
+    "nudge": {},  # The gate opens for Ada and Bob, in one mail.
+    "task_done": {"task": "permit", "answers": {"number": "P-1"}},  # Ada gets her account.
+    "hire_changed": {"hire_id": "bob", "cancelled": True},  # Bob's gate is withdrawn.
+}
 
 
 @pytest.fixture(scope="module")
@@ -38,8 +51,43 @@ def parked_before(postgres, gemini, tmp_path):
     return park
 
 
-def end_state(rig):
-    hire = rig.hire()
+def tell_the_story(rig, *, up_to):
+    with_process(rig, FACILITIES, PERMIT)
+    rig.clock.now = datetime.now(UTC) - timedelta(days=21)
+    for name in ("ada", "bob"):
+        rig.journey(2, hire_id=name, name=name.title(), email=f"{name}@example.com", **soon())
+    rig.clock.now = datetime.now(UTC) - timedelta(hours=1)
+    for earlier in itertools.takewhile(up_to.__ne__, STORY):
+        if earlier == "nudge":
+            rig.settle()
+        else:
+            rig.send(earlier, **STORY[earlier])
+
+
+def snapshot(rig):
+    """Returns what puts the database, the mailbox and the directory back as they are now."""
+    mails, resources, tables = set(rig.mailbox.files()), rig.directory.resources(), metadata.sorted_tables
+    with rig.app.database().transaction() as connection:
+        rows = {
+            table: [dict(row) for row in connection.execute(table.select()).mappings()] for table in tables
+        }
+
+    def rewind():
+        with rig.app.database().transaction() as connection:
+            for table in reversed(tables):
+                connection.execute(table.delete())
+            for table in filter(rows.get, tables):
+                connection.execute(table.insert().values(rows[table]))
+        for file in set(rig.mailbox.files()) - mails:
+            file.unlink()
+        rig.directory.load(resources)
+        rig.clock.now = datetime.now(UTC)
+
+    return rewind
+
+
+def end_state(rig, hire_id="ada"):
+    hire = rig.hire(hire_id)
     return {
         **hire,
         "timeline": [(entry["what"], entry["by"], entry.get("model")) for entry in hire["timeline"]],
@@ -78,6 +126,51 @@ def test_a_kill_at_any_point_ends_as_the_clean_run_does(saboteur, parked_before,
             assert end_state(rig) == clean, where
             assert len(rig.mails()) == clean_mails + uncommitted("mail", killed["points"]), where
             assert len(gemini.requests) == 1 + uncommitted("model", killed["points"]), where
+
+
+def has_signal(rig, kind):
+    with rig.app.database().transaction() as connection:
+        return kind in connection.scalars(sa.select(signals.c.kind)).all()
+
+
+def ending(rig):
+    """Both hires, and what their tasks' owner was told. The times of day differ from run to run."""
+    hires = json.dumps([end_state(rig, "ada"), end_state(rig, "bob")], default=sorted)
+    told = {mail["Message-ID"]: re.sub(r"http\S+", "", text_of(mail)) for mail in rig.mails(SAM)}
+    answers = rig.app.views().case("ada").answers
+    return json.loads(re.sub(r"T\d\d:\d\d:[\d.]+", "", hires)), told, answers
+
+
+@pytest.mark.parametrize(
+    ("function", "subjects", "accounts"),
+    [
+        ("nudge", ["To do: onboarding of 2 hires"], 0),
+        ("task_done", ["To do: onboarding of 2 hires"], 1),
+        ("hire_changed", ["To do: onboarding of 2 hires", "No longer needed: onboarding of Bob"], 1),
+    ],
+)
+def test_a_kill_among_tasks_ends_as_the_clean_run_does(saboteur, rig, function, subjects, accounts):
+    tell_the_story(rig, up_to=function)
+    fields, rewind = STORY[function], snapshot(rig)
+    rewind()
+    points = saboteur.start(rig, function, **fields)["points"]
+    rig.settle()
+    clean, clean_mails = ending(rig), len(rig.mails())
+    assert (rig.subjects(SAM), len(rig.accounts())) == (subjects, accounts)
+    assert "after mail" in points
+    print(f"{function}: {len(points)} points")
+
+    for at, name in enumerate(points):
+        rewind()
+        killed = saboteur.start(rig, function, at=at, strike=signal.SIGKILL, **fields)
+        assert (len(killed["points"]), killed["status"]) == (at + 1, None)
+        if fields and not has_signal(rig, function):  # Once it is stored, nudges alone must do.
+            rig.send(function, function, **fields)
+        rig.settle()
+
+        where = f"killed at point {at}, {name}"
+        assert ending(rig) == clean, where
+        assert len(rig.mails()) == clean_mails + uncommitted("mail", killed["points"]), where
 
 
 def test_a_worker_frozen_past_its_lease_writes_nothing_when_it_thaws(saboteur, parked_before):

@@ -34,13 +34,13 @@ class Saboteur:
     def __exit__(self, *_):
         self._forker.communicate()
 
-    def start(self, rig, name, *, at=None, strike=0):
-        """Send the webhook `name`. Returns once the process has ended or stopped itself."""
-        body = json.dumps(body_of(name, **soon(name)))
+    def start(self, rig, name, *, at=None, strike=0, **fields):
+        """Send the webhook `name`, or a nudge. Returns once the process has ended or stopped itself."""
+        body = json.dumps(body_of(name, **soon(name) | fields))
         order = {
             "name": name,
             "body": body,
-            "headers": signed_headers(rig.secret, body.encode(), name),
+            "headers": rig.bearer if name == "nudge" else signed_headers(rig.secret, body.encode(), name),
             "environ": os.environ | rig.environ,
             "peers": {rig.mailbox.port: "smtp", rig.scim.port: "scim"},
             "at": at,
