@@ -9,12 +9,13 @@ import re
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import timedelta
+from functools import lru_cache
 
 from tests.support.company import Company
 from tests.support.gemini import REASON, behave, call, candidate, instruction, offered
 from tests.support.oracle import Oracle
 from tests.support.process import answering
-from tests.support.rig import IT, PEOPLE_OPS
+from tests.support.rig import IT, PEOPLE_OPS, hidden
 
 A_YEAR = timedelta(days=365)
 
@@ -37,6 +38,13 @@ def misspelt(title):
     return title[0] + title[2:]
 
 
+@lru_cache(8)
+def _signed_in(rig, _deployment, who):
+    """The page that has the token lists the hires, so it is loaded once."""
+    visitor = rig.visitor(who)
+    return visitor, hidden(visitor.get("/").text)["csrf_token"]
+
+
 class People:
     def __init__(self, rig, company=None):
         self.rig, self.company = rig, company or Company()
@@ -50,7 +58,8 @@ class People:
         return self.oracle.hires[hire_id]
 
     def _submit(self, who, hire_id, form, **fields):
-        response = self.rig.visitor(who).post(f"/hires/{hire_id}/{form}", **fields)
+        visitor, token = _signed_in(self.rig, self.rig.app, who)
+        response = visitor.client.post(f"/hires/{hire_id}/{form}", data={"csrf_token": token, **fields})
         assert response.status_code == 303, response.text
 
     def _task(self, hire_id, kind):
