@@ -5,14 +5,14 @@ from html import escape
 
 import click
 
-from benchmarks import growth, peers, resumes
+from benchmarks import growth, peers, resumes, tasks
 from benchmarks.bench import Bench
 
 MEASURES = {
     measure.__name__: measure
     for measure in (
         *(resumes.warm, resumes.history, resumes.traffic, resumes.cold, resumes.throughput, peers.core),
-        *(growth.memory, growth.importing, growth.the_rest, growth.scale),
+        *(growth.memory, growth.importing, growth.the_rest, growth.scale, tasks.tasks),
     )
 }
 
