@@ -1,5 +1,6 @@
 """The mail server, the directory, the model and the database fail, and come back."""
 
+import socket
 from contextlib import ExitStack, closing, suppress
 from datetime import timedelta
 
@@ -178,3 +179,10 @@ def test_no_connection_is_held_across_an_outside_call(rig, gemini):
     rig.journey()
     assert len(held) > 6
     assert set(held) == {0}
+
+
+@on_postgres
+def test_the_end_of_a_large_statement_waits_for_no_acknowledgement(rig):
+    with rig.app.database().transaction() as connection:
+        wire = connection.connection.dbapi_connection._connection._usock
+        assert wire.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)

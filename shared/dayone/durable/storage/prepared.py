@@ -4,6 +4,7 @@ pg8000's own cursor spends three on each, the commit too, and parses the text ev
 uses its prepared statements, and its BEGIN doubles as the test of a pooled connection.
 """
 
+import socket
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -20,6 +21,9 @@ class PreparingConnection:
         self._in_transaction = False
         self._statements: dict[str, PreparedStatement] = {}
         self.py_types = connection.py_types
+        # pg8000 writes a statement of over 8 kB in parts. Nagle's algorithm would hold the last for 40 ms.
+        if connection._usock.family in {socket.AF_INET, socket.AF_INET6}:
+            connection._usock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
     def prepared(self, sql: str) -> PreparedStatement:
         if sql not in self._statements:
