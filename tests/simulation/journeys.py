@@ -142,10 +142,10 @@ class Simulation:
         has_plan = any(word in subject for subject in subjects for word in ("first day", "første dag"))
         if not (person.has_laptop and has_plan and (is_enabled or hire.is_held_by("account", "activation"))):
             yield Lack("step", "")
-        for key in hire.tasks.keys() - hire.passed:
+        for key in (hire.tasks.keys() | hire.failed) - hire.passed:
             task = self.people.company.tasks[key]
             if "blocks" in task and not hire.has_opened:
-                yield Lack("gate", in_english(task), hire.tasks[key])
+                yield Lack("gate", in_english(task), hire.tasks.get(key, BEGINNING))
             elif "blocks" not in task and task["due"] < 0:
                 yield Lack("task", in_english(task), hire.tasks[key])
         for group in hire.privileged.keys() - hire.approved - hire.denied:

@@ -68,10 +68,11 @@ class Owners:
 
     def finish(self, person, task):
         key, is_the_hires = task["key"], task["owner"] == "hire"
+        hire = self.sim.oracle.hires[person.id]
         if is_the_hires and person.cancelled_at:
             return
-        if is_the_hires and self.sim.oracle.hires[person.id].is_on_hold:
-            self.sim.schedule(self.clock() + self.within(0.5, 1), self.finish, person, task)
+        if is_the_hires and (hire.is_on_hold or hire.failed):
+            self.sim.schedule(self.clock() + self.within(1, 3), self.finish, person, task)
             return
         required = (field for field in task.get("fields", []) if field.get("required", True))
         answers = {field["key"]: _answer(field, person.id) for field in required}

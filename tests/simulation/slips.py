@@ -111,7 +111,7 @@ class Slips:
     def by_hand(self, person, mishap):
         """Not while Dayone may owe the account a write: which of the two then wins is promised nowhere."""
         hire = self.sim.oracle.hires[person.id]
-        happens = bool(hire.account) and not hire.is_on_hold and self.sim.is_calm()
+        happens = bool(hire.account) and not (hire.is_on_hold or hire.failed) and self.sim.is_calm()
         self.sim.mishaps[mishap] += happens
         return happens
 

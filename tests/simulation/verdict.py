@@ -36,7 +36,8 @@ def warnings(sim):
             said += re.findall(r"^- Person (h\d+) (.+)", mail.text, re.MULTILINE)
         for hire_id, words in said:
             if mail.to == sim.hired[hire_id].people_ops:
-                found[hire_id].append((mail.at, words, is_at_risk))
+                # A failed gate puts the hire on hold, and word of that stands in for the usual warning.
+                found[hire_id].append((mail.at, words, is_at_risk or ": failed" in words))
     return found
 
 

@@ -57,6 +57,8 @@ class Hire:
     granted: set[str] = field(default_factory=set)
     # Tasks that are done, or that People Ops has let the hire go on without.
     passed: set[str] = field(default_factory=set)
+    # Gates that have failed. They put the hire on hold until People Ops decides, even if they cease to apply.
+    failed: set[str] = field(default_factory=set)
     # Since when each task applies, and each privileged group is asked for.
     tasks: dict[str, datetime] = field(default_factory=dict)
     privileged: dict[str, datetime] = field(default_factory=dict)
@@ -67,7 +69,15 @@ class Hire:
         return bool(self.account and self.account.has_opened)
 
     def is_held_by(self, *kinds):
-        return any(self.company.tasks[key].get("blocks") in kinds for key in self.tasks.keys() - self.passed)
+        unpassed = (self.company.tasks[key] for key in self.tasks.keys() - self.passed)
+        return bool(self.failed) or any(task.get("blocks") in kinds for task in unpassed)
+
+    def ended(self, key, *, fails=False):
+        if not fails:
+            self.passed.add(key)
+            self.failed.discard(key)
+        elif "blocks" in self.company.tasks[key]:
+            self.failed.add(key)
 
     def _applies(self, task):
         traits = {"country": self.office.country, "role": self.role.key, "employment": self.employment}

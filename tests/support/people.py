@@ -125,7 +125,8 @@ class People:
         hire = self._about(hire_id)
         result = {"result": "failed", "reason": "It fell through"} if fails else {"answers": answers or None}
         is_taken = self.rig.send("task_done", hire_id=hire_id, task=key, **result)["outcome"] != "ignored"
-        hire.passed.update([key] if is_taken and not fails else [])
+        if is_taken:
+            hire.ended(key, fails=fails)
         return is_taken
 
     def fill_in(self, page, hire_id, key, answers, *, fails=False):
@@ -138,14 +139,15 @@ class People:
         response = self.rig.client.post(page, data=form)
         assert response.status_code == 303, response.text
         is_taken = "said=gone" not in response.location
-        hire.passed.update([key] if is_taken and not fails else [])
+        if is_taken:
+            hire.ended(key, fails=fails)
         return is_taken
 
     def answer_failure(self, who, hire_id, task, *, approves):
         """Denying a gate cancels the hire."""
         if is_open := task in self.rig.tasks(hire_id):
             hire = self._about(hire_id)
-            hire.passed.update([re.split("[:/]", task)[1]] if approves else [])
+            hire.ended(re.split("[:/]", task)[1], fails=not approves)
             hire.is_cancelled |= not approves
             verdict = {"approved": str(approves).lower()} if task.startswith("gate-failed") else {}
             self._submit(who, hire_id, "close", task=task, reason="We have talked", **verdict)
