@@ -14,7 +14,7 @@ _HEADINGS = {
     "New for you": "new",
     "These have a new date": "moved",
     "Still to do": "reminder",
-    "You no longer need": "withdrawn",
+    "These are no longer needed": "withdrawn",
     "We need this from you": "new",
     "Vi trenger dette": "new",
     "We are still waiting for this": "reminder",
@@ -40,10 +40,11 @@ class Mail:
     def lines(self):
         """The company's tasks that it lists."""
         found, kind = [], None
-        for line in self.text.splitlines():
+        for line in filter(None, self.text.splitlines()):
             if not line.startswith("- "):
-                kind = next((one for words, one in _HEADINGS.items() if line.startswith(words)), kind)
-            elif kind and (task := _TASK.match(line)):
+                kind = next((one for words, one in _HEADINGS.items() if line.startswith(words)), None)
+            elif task := _TASK.match(line):
+                assert kind, f"The heading above this line is not known: {line}"
                 found.append(Line(kind, task[1] or task[3], task[2] or self.to.partition("@")[0]))
         return found
 
