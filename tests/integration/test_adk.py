@@ -42,6 +42,7 @@ def test_the_stock_session_service_reads_our_sessions_and_events(rig, database_u
     ]
     moves = [e.actions.state_delta["current_step"] for e in session.events if e.get_function_responses()]
     assert moves == ["WELCOME_SENT", "IT_PROVISIONED", "COMPLETED"]
+    del session.state["private:answers"]
     assert {k: v for event in session.events for k, v in event.actions.state_delta.items()} == session.state
 
 

@@ -65,7 +65,9 @@ def test_every_link_between_the_docs_leads_somewhere():
             assert target.exists(), (page.name, path)
             if anchor:
                 headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
-                assert anchor in [heading.lower().replace(" ", "-") for heading in headings], (
+                assert anchor in [
+                    re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
+                ], (
                     page.name,
                     anchor,
                 )

@@ -67,7 +67,6 @@ def test_a_hire_is_welcomed_once_moved_and_unhired_and_no_table_holds_the_salary
         "department": "Motion",
         "office": "Oslo",
         "hardware": "ship",
-        "employment": "employee",
     }
     assert (rig.step(ADA), len(rig.mails("ada@example.com"))) == ("WELCOME_SENT", 1)
     post(offer("05/06/2031"))
