@@ -108,9 +108,9 @@ def test_a_hire_to_whom_nothing_applies_goes_on_without_signing(rig):
     rig.journey(1)
     assert (rig.step(), len(rig.accounts())) == ("IT_PROVISIONED", 1)
     assert "sign" not in text_of(rig.mails(ADA)[0])
-    assert "Your documents" not in page(rig)
+    assert ("Your documents" in page(rig), rig.tasks()) == (False, ["no-documents"])
     rig.send("hire_changed", employment="contractor")
-    assert len(unsigned(rig)) == 3
+    assert (len(unsigned(rig)), rig.tasks(), len(rig.hire()["missing"])) == (3, [], 4)
 
 
 def test_a_pdf_is_signed_by_its_hash_and_outlasts_its_replacement(rig):

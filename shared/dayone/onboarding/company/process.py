@@ -17,10 +17,10 @@ MOST_TASKS = 200
 MILESTONES = ("signature", "account", "laptop")
 # The kinds of task that Dayone opens by itself. A test holds this equal to them.
 RESERVED = frozenset(
-    """account account-gone activation address-taken approve create-account details failed gate-failed laptop
-    late-laptop not-done not-started old-account optional-groups parcel rehire replaced reset-password
-    return-laptop reuse-account sent-again set-aside shared-address signature start-date unknown-office
-    unknown-role who-signed blank-field send-documents unsigned""".split()  # noqa: SIM905
+    """account account-gone activation address-taken approve blank-field create-account details failed
+    gate-failed laptop late-laptop no-documents not-done not-started old-account optional-groups parcel
+    rehire replaced reset-password return-laptop reuse-account send-documents sent-again set-aside
+    shared-address signature start-date unknown-office unknown-role unsigned who-signed""".split()  # noqa: SIM905
 )
 Days = Annotated[int, Field(ge=-260, le=520)]
 Held = Literal["account", "activation"]
