@@ -61,7 +61,7 @@ def test_a_hire_meets_only_the_documents_that_apply(rig, employment, is_listed):
 
 
 def test_merge_fields_are_filled_once_in_the_hires_language(rig):
-    add(rig, 'text = "{{name}}, {{ start_date }}, {{ office_address }}, {{ country }}, {{ employment }}"')
+    add(rig, 'text.nb = "{{name}}, {{ start_date }}, {{ office_address }}, {{ country }}, {{ employment }}"')
     rig.journey(1, name="<b>{{ company }}\\1", office="oslo")
     expected = "<b>{{ company }}\\1, mandag 7. april 2031, Verftsbakken 12, 0250 Oslo, Norge, fast ansatt"
     assert expected in agreement(rig)

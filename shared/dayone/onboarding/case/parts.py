@@ -110,6 +110,8 @@ class Signing(Stored):
     later: list[Later] = []
     excused: list[Paper] = Field(default=[], description="Added to the file long after the hire started.")
     traits: Traits | None = Field(default=None, description="As they were last seen.")
+    followed: str | None = Field(default=None, description="The company file that `papers` last followed.")
+    is_outdated: bool = Field(default=False, description="What is awaited replaces something signed.")
     asks: int = Field(default=0, description="Rises when the hire is to be told what to sign.")
     revision: int = Field(default=0, description="Rises when the request is to be replaced.")
     envelope: Tracked = Tracked()

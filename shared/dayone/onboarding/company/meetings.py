@@ -1,10 +1,8 @@
 """The agenda."""
 
-from datetime import time
-
 from pydantic import Field
 
-from dayone.onboarding.company.texts import Translated, Url
+from dayone.onboarding.company.texts import LocalTime, Translated, Url
 from dayone.onboarding.company.when import Conditional
 from dayone.onboarding.fields import Line
 
@@ -13,7 +11,7 @@ class Meeting(Conditional):
     """One entry of `agenda`."""
 
     day: int = Field(default=0, ge=0, le=4, description="In working days from the start date, which is 0.")
-    at: time = Field(description="In the hire's time zone.")
+    at: LocalTime = Field(description="In the hire's time zone.")
     minutes: int = Field(ge=5, le=480)
     title: Translated
     host: str | None = Field(default=None, description='A team\'s key, "manager" or "buddy".')

@@ -10,6 +10,7 @@ from pydantic import Field, model_validator
 
 from dayone.durable import Input
 from dayone.onboarding.company.teams import Contact
+from dayone.onboarding.company.texts import LocalTime
 from dayone.onboarding.company.working_time import WorkingTime, has_subdivision
 from dayone.onboarding.fields import Country, Language, Line, Timezone
 from dayone.onboarding.hire import KeptOffice
@@ -22,8 +23,8 @@ class Office(Input):
     timezone: Timezone
     language: Language = "en"
     subdivision: str | None = None
-    opens: time = time(9)
-    closes: time = time(17)
+    opens: LocalTime = time(9)
+    closes: LocalTime = time(17)
     teams: dict[str, Contact] = Field(default={}, description="Who stands for a team at this office.")
 
     @model_validator(mode="after")

@@ -8,7 +8,7 @@ from dayone.onboarding.checklist import results
 from dayone.onboarding.company import Company
 from dayone.onboarding.lifecycle import doubts
 from dayone.onboarding.messages import HardwareDelivered, HireChanged, HireCreated
-from dayone.onboarding.steps import account, laptop, welcome
+from dayone.onboarding.steps import account, documents, laptop, welcome
 
 CLOCK_SKEW = timedelta(minutes=5)
 
@@ -39,6 +39,7 @@ def change(case: Case, company: Company, message: HireChanged) -> Outcome:
         _new_address(case, by=by)
     if news.keys() & {"hardware", "employment", "role"}:
         laptop.choose(case, company)
+    documents.details_changed(case, company, news)
     case.retry(by=by)  # The change may be what a failed job was waiting for.
     return Outcome.APPLIED
 

@@ -1,8 +1,9 @@
 """The hire, their people, their access, their documents and their meetings."""
 
 from collections.abc import Iterator
+from textwrap import shorten
 
-from dayone.onboarding.case import Case, papers
+from dayone.onboarding.case import Case, merge, papers
 from dayone.onboarding.company import Company, translate
 from dayone.onboarding.company.teams import BUDDY, MANAGER, called
 from dayone.onboarding.lifecycle import doubts
@@ -46,9 +47,17 @@ def access_and_laptop(case: Case, company: Company) -> Iterator[Block]:
 
 
 def documents(case: Case, company: Company) -> Iterator[Block]:
-    read = papers.for_reading(papers.applying(case, company), case, company)
-    titles = [translate(one.title, case.place(company).language) for one in read]
-    return map(Block, titles or ["None: this hire gets an account without signing anything"])
+    language, applying = case.place(company).language, papers.applying(case, company)
+    for document, read in zip(applying, papers.for_reading(applying, case, company), strict=True):
+        pdf = read.pdf(language)
+        facts = {
+            "Begins": read.text and shorten(translate(read.text, language), 80),
+            "PDF": pdf and pdf.name,
+            "Blank for this hire": ", ".join(merge.blanks(document, case, company)),
+        }
+        yield block(translate(read.title, language), {name: str(one or "") for name, one in facts.items()})
+    if not applying:
+        yield Block("None: this hire goes on without signing, and People Ops is told")
 
 
 def meetings(case: Case, company: Company) -> Iterator[Block]:

@@ -76,7 +76,8 @@ def jobs(case: Case, world: World) -> Iterator[Job]:
     if case.done(PLAN):
         _, end = agenda.span(case, company)
         is_over = case.account.open_for == case.hire.start_date and case.now >= end
-        if case.hire.start_date >= case.today(company) and not is_over:
+        is_ahead = any(slot.end > case.now for slot in agenda.week(case, company))
+        if is_ahead or (case.hire.start_date >= case.today(company) and not is_over):
             yield mail_job(case, PLAN, "Send the updated plan", run, facts=facts)
     elif step is OnboardingStep.HARDWARE_DELIVERED:
         yield turns.mail_step(case, world, "Send the day-one plan", facts, said="Day-one plan sent")
