@@ -29,19 +29,8 @@ from dayone.onboarding.messages import (
     TaskNews,
 )
 from dayone.onboarding.ports import World
-from dayone.onboarding.steps import (
-    account,
-    copies,
-    documents,
-    envelopes,
-    laptop,
-    parcel,
-    plan,
-    signature,
-    upkeep,
-    waits,
-    welcome,
-)
+from dayone.onboarding.steps import account, laptop, parcel, plan, upkeep, waits, welcome
+from dayone.onboarding.steps.signing import copies, documents, envelopes, signature
 from dayone.onboarding.views import UNREADY
 
 

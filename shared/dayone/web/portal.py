@@ -10,9 +10,10 @@ from dayone.onboarding.case.flow import OnboardingStep
 from dayone.onboarding.chat import Said
 from dayone.onboarding.company.teams import HIRE
 from dayone.onboarding.messages import Message, ParcelNews, RenewLink
-from dayone.onboarding.steps import agenda, signature
+from dayone.onboarding.steps import agenda
 from dayone.onboarding.steps.calendar import calendar_file
 from dayone.onboarding.steps.plan import PLAN
+from dayone.onboarding.steps.signing import signature
 from dayone.web import desk, documents, task_forms
 from dayone.web.pages import dayone, download, site
 from dayone.wiring import App

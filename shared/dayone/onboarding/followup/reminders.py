@@ -15,7 +15,8 @@ from dayone.onboarding.case.tasks import IT, MANAGER, PEOPLE_OPS
 from dayone.onboarding.mail.sending import mail_job, send, send_to_hire
 from dayone.onboarding.messages import ParcelNews, SignatureNews
 from dayone.onboarding.ports import World
-from dayone.onboarding.steps import documents, envelopes, parcel, signature, welcome
+from dayone.onboarding.steps import parcel, welcome
+from dayone.onboarding.steps.signing import documents, envelopes, signature
 
 _SECONDS_TO_ANSWER = 5
 _CALLED = {"hire": "the hire", MANAGER: "the manager", PEOPLE_OPS: "People Ops", IT: "IT"}

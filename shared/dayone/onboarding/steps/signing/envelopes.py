@@ -9,7 +9,7 @@ from dayone.onboarding.case.flow import OnboardingStep
 from dayone.onboarding.case.parts import Request
 from dayone.onboarding.messages import SignatureNews
 from dayone.onboarding.ports import Packet, Signer, World
-from dayone.onboarding.steps.signature import packet_key
+from dayone.onboarding.steps.signing.signature import packet_key
 
 
 def templates(case: Case, world: World) -> list[str | None]:

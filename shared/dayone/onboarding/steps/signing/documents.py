@@ -13,7 +13,7 @@ from dayone.onboarding.company.documents import MERGE_FIELD, Document
 from dayone.onboarding.company.when import Traits
 from dayone.onboarding.mail.sending import mail_job, send_to_hire
 from dayone.onboarding.ports import World
-from dayone.onboarding.steps import envelopes
+from dayone.onboarding.steps.signing import envelopes
 
 ASK = "documents"
 
