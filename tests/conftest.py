@@ -4,18 +4,22 @@ import os
 import runpy
 import shutil
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import oidc_provider_mock
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
 from dayone.cli.main import main
+from dayone.durable.engine import loops
 from dayone.durable.storage.database import Database
 from dayone.durable.storage.migrate import migrate
 from dayone.local.serving import Server
 from tests.support import thrift
+from tests.support.browser import Site, launch
 from tests.support.gemini import Gemini
 from tests.support.postgres import Postgres, binaries
 from tests.support.rig import Rig
@@ -26,7 +30,7 @@ LONG = (
     "tests/faults/test_crashes.py",
     "tests/faults/test_state_machine.py",
     "tests/faults/test_upgrades.py",
-    "tests/pages/test_browser.py",
+    "tests/browser/",
 )
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
@@ -162,3 +166,24 @@ def cli(rig, monkeypatch):
         return result.output
 
     return run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """For one module only: while Playwright runs, its thread can start no other event loop."""
+    if not shutil.which("chromium"):
+        pytest.skip("needs chromium on PATH")
+    with sync_playwright() as playwright:
+        yield launch(playwright)
+
+
+@pytest.fixture
+def site(rig, browser, monkeypatch):
+    def aside(work, run=loops.run_sync):
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(run, work).result()
+
+    monkeypatch.setattr(loops, "run_sync", aside)  # Playwright has this thread's event loop.
+    served = Site(rig, browser)
+    yield served
+    served.stop()

@@ -8,10 +8,10 @@ import sys
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from tests.pages.test_browser import check
 
 from dayone.local.dev import application
 from dayone.local.serving import Server
-from tests.pages.test_browser import check
 from tests.support.rig import IT, PEOPLE_OPS, PLAIN, local
 
 PROCESS = """

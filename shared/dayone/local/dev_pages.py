@@ -52,7 +52,7 @@ def add_to(console: Flask, mailbox: Mailbox, clock: SkippingClock) -> None:
     @routes.post("/samples")
     def fill() -> ResponseReturnValue:
         samples.add(dayone().commands())
-        return redirect(url_for("hires.index"), 303)
+        return redirect(url_for("lists.index"), 303)
 
     @routes.post("/skip")
     def skip() -> ResponseReturnValue:

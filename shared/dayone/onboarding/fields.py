@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from datetime import date
+from datetime import date, datetime
 from typing import Annotated
 from zoneinfo import ZoneInfo
 
@@ -81,6 +81,12 @@ def zones_of(country: str) -> list[str]:
     from babel.core import get_global
 
     return list(get_global("territory_zones").get(country, ())) if country.isalpha() else []
+
+
+def has_several_times(country: str) -> bool:
+    """Zones that differ only in their history, such as Berlin and Büsingen, keep one time."""
+    seasons = [datetime(2026, month, 15) for month in (1, 7)]  # noqa: DTZ001 - each zone is asked about them
+    return len({tuple(map(ZoneInfo(zone).utcoffset, seasons)) for zone in zones_of(country)}) > 1
 
 
 _Short = Annotated[str, StringConstraints(min_length=1, max_length=254)]

@@ -155,6 +155,9 @@ class HireChanged(HireFields):
     email: Email | None = None
     start_date: IsoDate | None = None
     cancelled: StrictBool = False
+    withdraw_invitation: StrictBool = Field(
+        default=False, description="With `cancelled`: take the first week out of the candidate's calendar."
+    )
     reason: Line | None = None
     changed_at: AwareDatetime | None = Field(
         default=None, description="Puts changes that arrive late in order."
@@ -166,6 +169,7 @@ class HireChanged(HireFields):
         if not isinstance(body, dict) or body.get("cancelled") is not True:
             return body
         kept = {key: value for key, value in body.items() if key in {"hire_id", "session_id", "cancelled"}}
+        kept |= {"withdraw_invitation": True} if body.get("withdraw_invitation") in (True, "true") else {}
         reason = "".join(c if c.isprintable() else " " for c in str(body.get("reason") or "")[:200])
         return kept | ({"reason": reason} if reason.strip() else {})
 
@@ -198,6 +202,15 @@ class RenewLink(ByLink):
     """Mail a fresh link to the hire's own address."""
 
     kind = "renew_link"
+
+
+class HireReport(ByLink):
+    """The hire says that something is wrong."""
+
+    kind = "hire_report"
+
+    about: Literal["laptop_missing", "laptop_broken", "name"]
+    detail: Line | None = None
 
 
 class Erase(Message):
@@ -264,5 +277,6 @@ STORED: list[type[Message]] = [
     ParcelNews,
     TaskNews,
     RenewLink,
+    HireReport,
     *_BY_STAFF,
 ]

@@ -6,11 +6,10 @@ from functools import partial
 
 from dayone.durable import BaseMessage, Cases, Forget, Job, Json, Listing, Names, Outcome, SameAs, Workflow
 from dayone.errors import Unreadable
-from dayone.onboarding import upgrades
-from dayone.onboarding.case import Case, Status, tasks
-from dayone.onboarding.checklist import desks, post, progress, results
+from dayone.onboarding import listing, upgrades
+from dayone.onboarding.case import Case, tasks
+from dayone.onboarding.checklist import post, progress, results
 from dayone.onboarding.company import Company
-from dayone.onboarding.fields import searchable
 from dayone.onboarding.followup import announcements, daily, held, notices, reminders, risks
 from dayone.onboarding.lifecycle import changes, closing, doubts, erasure, identity, opening
 from dayone.onboarding.messages import (
@@ -19,6 +18,7 @@ from dayone.onboarding.messages import (
     Erase,
     HireChanged,
     HireCreated,
+    HireReport,
     ParcelNews,
     RenewLink,
     Resend,
@@ -29,9 +29,8 @@ from dayone.onboarding.messages import (
     TaskNews,
 )
 from dayone.onboarding.ports import World
-from dayone.onboarding.steps import account, laptop, parcel, plan, upkeep, waits, welcome
+from dayone.onboarding.steps import account, laptop, parcel, plan, trouble, upkeep, waits, welcome
 from dayone.onboarding.steps.signing import copies, documents, envelopes, signature
-from dayone.onboarding.views import UNREADY
 
 
 class Onboarding(Workflow[Case]):
@@ -90,6 +89,8 @@ class Onboarding(Workflow[Case]):
                 return results.record(case, self.company, message)
             case TaskChanged():
                 return results.change(case, self.company, message)
+            case HireReport():
+                return trouble.apply(case, message)
             case RenewLink():
                 return welcome.renew_link(case)
             case Resend():
@@ -104,11 +105,13 @@ class Onboarding(Workflow[Case]):
             upkeep.settle(case, world)
             doubts.settle(case, self.company)
             parcel.settle(case)
+            trouble.settle(case)
             waits.settle(case)
             plan.settle(case)
             envelopes.settle(case, world)
         progress.settle(case, self.company)
         account.settle(case)
+        listing.settle(case, self.company)
         announcements.settle(case, world)
 
     def jobs(self, case: Case) -> Iterator[Job]:
@@ -128,24 +131,14 @@ class Onboarding(Workflow[Case]):
         for followup in (copies.jobs, notices.jobs, post.jobs, announcements.jobs):
             yield from followup(case, world)
         yield from progress.jobs(case)
+        yield from listing.jobs(case, self.company)
         yield from erasure.retention(case, self.company)
         yield from reminders.of_tasks(case, world)
         if not case.cancelled_at:
             yield from reminders.of_the_wait(case, world)
 
     def listing(self, case: Case) -> Listing:
-        hire = case.hire
-        known = searchable(" ".join(filter(None, [case.hire_id, hire.name, hire.preferred_name, hire.role])))
-        return Listing(
-            status=UNREADY if case.status is Status.COMPLETED and case.lacks else case.status,
-            sort_key=hire.start_date.isoformat(),
-            flagged_at=risks.at_risk_from(case, self.company),
-            stage_since=case.step_since,
-            viewer=hire.manager_key,
-            search=f"{known} {searchable(hire.email)}",
-            viewer_search=known,
-            tags=desks.tags(case, self.company),
-        )
+        return listing.of(case, self.company)
 
     def remedy(self, case: Case) -> str:
         return f"Mend the cause, then retry: in the console, or with `dayone retry {case.hire_id}`."

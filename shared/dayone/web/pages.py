@@ -10,7 +10,7 @@ from dayone.onboarding.case.flow import OnboardingStep
 from dayone.onboarding.company import translate
 from dayone.onboarding.company.forms import as_text
 from dayone.onboarding.company.teams import called
-from dayone.onboarding.mail.letters import Attachment, format_day, format_time
+from dayone.onboarding.mail.letters import Attachment, format_day, format_time, format_zone
 from dayone.wiring import App
 
 _HEADERS = {
@@ -37,6 +37,7 @@ def site(app: App) -> Flask:
     flask.jinja_env.trim_blocks = flask.jinja_env.lstrip_blocks = True
     flask.jinja_env.globals |= {"STEPS": list(OnboardingStep), "day": format_day, "clock": format_time}
     flask.jinja_env.globals |= {"called": called, "translate": translate, "as_text": as_text}
+    flask.jinja_env.globals |= {"zone_name": format_zone}
     flask.context_processor(lambda: {"company": app.company()})
     flask.register_error_handler(Exception, _error_page)
     flask.after_request(_with_headers)

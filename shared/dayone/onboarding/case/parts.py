@@ -198,6 +198,7 @@ class AccountRecord(Stored):
     open_for: date | None = Field(default=None, description="The start date, while it is enabled for that.")
     belongs_to_it: bool = Field(default=False, description="It has opened: company edits pass it by.")
     has_password: bool = False
+    needs_it_to_sign_in: bool = Field(default=False, description="Nothing else gives the hire a way in.")
     is_gone: bool = False
     is_handed_on: bool = False
     is_left_open: bool = False

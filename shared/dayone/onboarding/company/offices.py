@@ -15,6 +15,8 @@ from dayone.onboarding.company.working_time import WorkingTime, has_subdivision
 from dayone.onboarding.fields import Country, Language, Line, Timezone
 from dayone.onboarding.hire import KeptOffice
 
+REMOTE = "remote"  # In place of an office's key.
+
 
 class Office(Input):
     name: Line
@@ -46,7 +48,7 @@ class Office(Input):
 
 @dataclass(frozen=True)
 class Place:
-    """Where a hire works. `office` is `None` in a country that has none, and while `is_unknown`."""
+    """Where a hire works. `office` is `None` for a remote hire, and while `is_unknown`."""
 
     office: Office | None
     country: str
@@ -60,3 +62,12 @@ class Place:
     @property
     def key(self) -> str | None:
         return self.kept.key if self.kept else None
+
+    @property
+    def is_remote(self) -> bool:
+        return self.office is None and not self.is_unknown
+
+    @property
+    def meeting_zone(self) -> ZoneInfo:
+        """Someone who comes to an office meets by its clock, wherever they live."""
+        return ZoneInfo(self.office.timezone) if self.office else self.zone

@@ -15,6 +15,7 @@ class Contact(Input):
 
     name: Line
     email: Email = Field(description="It gets the mail.")
+    phone: Line | None = Field(default=None, description="For a hire who cannot sign in.")
     office: str | None = Field(default=None, description="Whose working hours it keeps.")
     members: list[Email] = Field(default=[], max_length=500, description="Who else may do its tasks.")
 

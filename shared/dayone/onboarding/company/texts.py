@@ -1,9 +1,10 @@
 """The kinds of text in a company file."""
 
 from datetime import time
+from pathlib import Path
 from typing import Annotated, TypeVar
 
-from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, ValidationInfo
 
 from dayone.onboarding.fields import Language, Line
 
@@ -35,5 +36,19 @@ LocalTime = Annotated[time, BeforeValidator(_as_written), AfterValidator(_withou
 Key = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,47}$")]
 
 
+def languages(language: str) -> list[str]:
+    """Those to try for a reader, the best first."""
+    return [language, *(["nb"] if language in {"nn", "no"} else []), "en"]
+
+
 def translate(text: dict[str, T], language: str) -> T:
-    return text.get(language) or text.get("en") or next(iter(text.values()))
+    return next((text[one] for one in languages(language) if one in text), None) or next(iter(text.values()))
+
+
+def beside(given: object, info: ValidationInfo, kind: str) -> Path:
+    if not isinstance(given, str) or Path(given).is_absolute():
+        raise ValueError(f"must be the path of {kind}, relative to the company file")
+    path = Path(info.context or ".") / given
+    if not path.is_file():
+        raise ValueError(f"{given} is not a file: give its path relative to the company file")
+    return path

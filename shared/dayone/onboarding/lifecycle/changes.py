@@ -17,6 +17,7 @@ CLOCK_SKEW = timedelta(minutes=5)
 def change(case: Case, company: Company, message: HireChanged) -> Outcome:
     by = message.sent_by
     if message.cancelled:
+        case.notified.withdraws_invitation = message.withdraw_invitation
         return cancel(case, by=by, reason=message.reason)
     fields = _latest(case, message)
     if "buddy_email" in fields and case.hire.buddy_email not in {None, fields["buddy_email"]}:
@@ -106,4 +107,8 @@ def after_cancelling(case: Case, message: BaseMessage) -> Outcome:
     if isinstance(message, HireCreated) and not case.task(tasks.SENT_AGAIN):
         remedy = "If they are hired after all, add them under a new id. Then close this task."
         case.open_task(tasks.SENT_AGAIN, "The cancelled hire was sent again", remedy)
-    return Outcome.DUPLICATE if isinstance(message, HireChanged) and message.cancelled else Outcome.IGNORED
+    if not isinstance(message, HireChanged) or not message.cancelled:
+        return Outcome.IGNORED
+    is_news = message.withdraw_invitation and not case.notified.withdraws_invitation
+    case.notified.withdraws_invitation |= is_news
+    return Outcome.APPLIED if is_news else Outcome.DUPLICATE

@@ -9,12 +9,14 @@ from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
+from zoneinfo import ZoneInfo
 
 import jinja2
 
 from dayone.durable import EffectFailed
 from dayone.errors import Misconfigured
 from dayone.onboarding.company import Company, translate
+from dayone.onboarding.company.texts import languages
 
 BUNDLED = Path(__file__).parents[1] / "templates"
 
@@ -64,7 +66,9 @@ class Letters:
         """The portal's wording, as attributes. What a company's own file lacks is Dayone's."""
         if language not in self._words:
             folders = [folder for folder in (BUNDLED, self._company.templates) if folder]
-            files = [folder / one / "portal.txt" for one in ("en", language) for folder in folders]
+            files = [
+                folder / one / "portal.txt" for one in reversed(languages(language)) for folder in folders
+            ]
             files = [file for file in files if file.is_file()]
             modules = [self._templates.from_string(file.read_text(encoding="utf-8")).module for file in files]
             self._words[language] = SimpleNamespace(**ChainMap(*map(vars, reversed(modules))))
@@ -81,12 +85,13 @@ class Letters:
     def render(self, name: str, language: str, **values: object) -> tuple[str, str]:
         """The text of a template and the language that it is in: English, if there is no translation."""
         try:
-            template = self._templates.select_template([f"{language}/{name}.txt", f"en/{name}.txt"])
+            template = self._templates.select_template([f"{one}/{name}.txt" for one in languages(language)])
             language = (template.name or "").partition("/")[0]
             text = template.render(
                 {"company": self._company},
                 day=partial(format_day, language=language),
                 clock=partial(format_time, language=language),
+                zone_name=partial(format_zone, language=language),
                 translate=partial(translate, language=language),
                 **values,
             )
@@ -148,3 +153,10 @@ def format_time(moment: time, language: str = "en") -> str:
     from babel import dates
 
     return dates.format_time(moment, "short", locale=language)
+
+
+def format_zone(zone: ZoneInfo, language: str = "en") -> str:
+    """Such as "Central Time"."""
+    from babel.dates import get_timezone_name
+
+    return get_timezone_name(zone, locale=language)

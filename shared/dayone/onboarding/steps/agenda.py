@@ -1,6 +1,6 @@
 """The meetings of a hire's first week."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from itertools import groupby
 
@@ -39,9 +39,10 @@ def meetings(case: Case, company: Company) -> list[Meeting]:
 def week(case: Case, company: Company) -> list[Slot]:
     place, found = case.place(company), []
     for one in meetings(case, company):
-        start = datetime.combine(place.hours.shift(case.hire.start_date, one.day), one.at, place.zone)
+        start = datetime.combine(place.hours.shift(case.hire.start_date, one.day), one.at, place.meeting_zone)
         end, title = start + timedelta(minutes=one.minutes), translate(one.title, place.language)
-        found.append(Slot(start, end, title, _host(case, company, one.host), one.room, one.link))
+        room, link = (None, one.link or company.online_link) if place.is_remote else (one.room, one.link)
+        found.append(Slot(start, end, title, _host(case, company, one.host), room, link))
     return found
 
 
@@ -60,7 +61,19 @@ def days(case: Case, company: Company) -> list[Day]:
 
 def span(case: Case, company: Company) -> tuple[datetime, datetime]:
     """When day one begins and ends. Without a meeting, it has the office's hours."""
-    first, hours = days(case, company)[0], case.place(company).hours
+    first, place = days(case, company)[0], case.place(company)
+    hours = replace(place.hours, zone=place.meeting_zone)
     if not first.slots:
         return hours.at(first.date), hours.at(first.date, hours.closes)
     return first.slots[0].start, max(slot.end for slot in first.slots)
+
+
+def is_over(case: Case, company: Company) -> bool:
+    """Whether day one has ended."""
+    return case.now >= span(case, company)[1]
+
+
+def first_link(case: Case, company: Company) -> str | None:
+    """Where a remote hire's first day begins."""
+    slots = days(case, company)[0].slots
+    return slots[0].link if slots else company.online_link

@@ -58,12 +58,12 @@ def _after(reply: Reply) -> ResponseReturnValue:
             if reply.outcome is Outcome.APPLIED
             else "That hire was erased. To add the person again, give them a new hire id."
         )
-        return redirect(url_for("hires.index"), 303)
+        return redirect(url_for("lists.index"), 303)
     flash(SAID[reply.outcome])
     if not g.person.is_staff and request.endpoint == "checklist.close":
         return redirect(url_for("checklist.mine"), 303)
     return redirect(
-        url_for("hires.hire", hire_id=reply.hire_id) if reply.current_step else url_for("hires.index"), 303
+        url_for("hires.hire", hire_id=reply.hire_id) if reply.current_step else url_for("lists.index"), 303
     )
 
 
@@ -131,7 +131,7 @@ def grant(hire_id: str) -> ResponseReturnValue:
 def retry_all() -> ResponseReturnValue:
     count = dayone().runtime().retry_all(sender=g.person.name)
     flash(f"Failed work is tried again from the next minute on. Hires: {count}.")
-    return redirect(url_for("hires.open_tasks"), 303)
+    return redirect(url_for("lists.open_tasks"), 303)
 
 
 @routes.post("/unmatched/<hire_id>/discard")
@@ -141,4 +141,4 @@ def discard(hire_id: str) -> ResponseReturnValue:
     kinds = {signal.kind for signal in views.read.waiting(hire_id)}
     if kinds and messages.HireCreated.kind not in kinds and not views.knows(hire_id):
         dayone().commands().submit(message, sender=g.person.name)
-    return redirect(url_for("hires.open_tasks"), 303)
+    return redirect(url_for("lists.open_tasks"), 303)

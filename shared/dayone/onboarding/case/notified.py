@@ -1,0 +1,48 @@
+"""What the people around a hire have been told, so that they hear when it stops being true."""
+
+from datetime import date, datetime
+
+from pydantic import Field
+
+from dayone.onboarding.hire import Stored
+
+
+class Event(Stored):
+    """One entry in a calendar."""
+
+    uid: str
+    start: datetime
+    end: datetime
+    title: str
+    description: str = ""
+    location: str | None = None
+    link: str | None = None
+
+
+class Invitation(Stored):
+    """It is noted before it is sent, so one that may have gone out can always be withdrawn."""
+
+    to: str
+    is_for_the_hire: bool = False
+    event: Event
+    sequence: int = 0
+    is_off: bool = False
+
+
+class Note(Stored):
+    """From a manager or buddy, who does not get the hire's own address."""
+
+    part: str
+    text: str
+    at: datetime
+
+
+class Notified(Stored):
+    hire_knows: date | None = Field(default=None, description="The start date that the hire last heard.")
+    manager: str | None = Field(default=None, description="Who has heard of the hire.")
+    manager_knows: date | None = None
+    invitations: dict[str, Invitation] = {}
+    invited_by_hand_for: date | None = Field(default=None, description="A plan went out without invitations.")
+    withdraws_invitation: bool = Field(default=False, description="Staff's choice for a cancelled candidate.")
+    notes: list[Note] = Field(default=[], description="Those that are still to be sent.")
+    noted_at: list[datetime] = Field(default=[], description="When the latest ones came.")
