@@ -25,13 +25,14 @@ def _company_files(file: Path) -> dict[str, Path]:
     """The file and what it names, and nothing else from its folder: the secrets are there."""
     files = {"company/company.toml": file}
     company = Company.load(file)
+    named = [("brand.logo", company.brand.logo.path)] if company.brand.logo else []
     for number, document in enumerate(company.documents):
-        for pdf in (document.file or {}).values():
-            name = pdf.path.relative_to(file.parent)
-            if ".." in name.parts:
-                cause = "must be inside the company file's own folder, to be deployed"
-                raise Misconfigured(f"documents.{number}.file: {cause}")
-            files[f"company/{name.as_posix()}"] = pdf.path
+        named += [(f"documents.{number}.file", pdf.path) for pdf in (document.file or {}).values()]
+    for key, path in named:
+        name = path.relative_to(file.parent)
+        if ".." in name.parts:
+            raise Misconfigured(f"{key}: must be inside the company file's own folder, to be deployed")
+        files[f"company/{name.as_posix()}"] = path
     if templates := company.templates:
         folder, home = templates.resolve(), file.parent.resolve()
         if home not in folder.parents:

@@ -143,7 +143,7 @@ class Rig:
 
     def sent(self, subject=""):
         """When and to whom the mails that start with this subject went."""
-        mails = zip(self.mailbox.times, self.mails(), strict=True)
+        mails = zip(self.mailbox.times, self.mailbox.messages(), strict=True)
         return [(at, mail["To"]) for at, mail in mails if mail["Subject"].startswith(subject)]
 
     def link(self, to="ada@example.com"):

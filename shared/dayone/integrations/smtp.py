@@ -1,11 +1,12 @@
 """Mail over SMTP."""
 
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
 from email.header import Header
 from email.mime.application import MIMEApplication
 from email.mime.base import MIMEBase
+from email.mime.image import MIMEImage
 from email.mime.multipart import MIMEMultipart
 from email.mime.text import MIMEText
 from email.utils import formataddr, formatdate
@@ -14,7 +15,7 @@ from urllib.parse import unquote, urlsplit
 
 from dayone.durable import EffectFailed
 from dayone.errors import Misconfigured
-from dayone.onboarding.mail.letters import Attachment, Mail, PdfAttachment
+from dayone.onboarding.mail.letters import LOGO_ID, Attachment, Mail, PdfAttachment
 from dayone.settings import is_loopback
 
 if TYPE_CHECKING:
@@ -88,18 +89,32 @@ class SmtpMailer:
 def _attached(file: Attachment | PdfAttachment) -> MIMEBase:
     if isinstance(file, PdfAttachment):
         part: MIMEBase = MIMEApplication(file.data, "pdf")
+    elif file.subtype == "calendar":  # A second text/calendar part would be a second invitation.
+        part = MIMEApplication(file.text.encode(), "ics")
     else:
         part = MIMEText(file.text, file.subtype, "utf-8")
-        if file.subtype == "calendar" and (method := re.search(r"^METHOD:(\w+)", file.text, re.MULTILINE)):
-            part.set_param("method", method[1])
     part.add_header("Content-Disposition", "attachment", filename=file.name)
     return part
 
 
+def _alternatives(mail: Mail) -> Iterator[MIMEBase]:
+    """Outlook and Gmail take a calendar for an invitation only where it is one of these, with its method."""
+    yield MIMEText(mail.text, "plain", "utf-8")
+    html: MIMEBase = MIMEText(mail.html, "html", "utf-8")
+    if mail.logo:
+        logo = MIMEImage(mail.logo.data, mail.logo.subtype)
+        logo["Content-ID"], logo["Content-Disposition"] = f"<{LOGO_ID}>", "inline"
+        html = MIMEMultipart("related", _subparts=[html, logo], type="text/html")
+    yield html
+    for file in mail.attachments:
+        if isinstance(file, Attachment) and file.subtype == "calendar":
+            calendar = MIMEText(file.text, "calendar", "utf-8")
+            calendar.set_param("method", re.findall(r"^METHOD:(\w+)", file.text, re.MULTILINE)[0])
+            yield calendar
+
+
 def _mime(mail: Mail) -> bytes:
-    message = MIMEMultipart("alternative")
-    message.attach(MIMEText(mail.text, "plain", "utf-8"))
-    message.attach(MIMEText(mail.html, "html", "utf-8"))
+    message = MIMEMultipart("alternative", _subparts=list(_alternatives(mail)))
     if mail.attachments:
         message = MIMEMultipart("mixed", _subparts=[message, *map(_attached, mail.attachments)])
     message["From"] = formataddr((mail.sender_name, mail.sender))

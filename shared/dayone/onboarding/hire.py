@@ -47,6 +47,13 @@ class Hire(Stored):
     def is_someone_else(self, email: str | None) -> bool:
         return email is not None and email.casefold() != self.email.casefold()
 
+    def part_of(self, email: str) -> Literal["manager", "buddy"] | None:
+        if not self.is_someone_else(email):
+            return None
+        if email.casefold() == self.manager_key:
+            return "manager"
+        return "buddy" if email.casefold() == (self.buddy_email or "").casefold() else None
+
     def changed(self, fields: dict[str, Any]) -> "Hire":
         """A field that is null goes back to its default."""
         merged = self.model_dump() | fields

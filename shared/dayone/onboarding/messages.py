@@ -2,14 +2,23 @@
 
 import hashlib
 from datetime import datetime, timedelta
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AliasChoices, AwareDatetime, Field, StrictBool, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    AliasChoices,
+    AwareDatetime,
+    Field,
+    StrictBool,
+    StringConstraints,
+    field_validator,
+    model_validator,
+)
 
 from dayone.durable import BaseMessage, CaseId, Json
 from dayone.onboarding.case.parts import Signature
 from dayone.onboarding.company.process import Days
-from dayone.onboarding.fields import Country, Email, IsoDate, Language, Line, Timezone
+from dayone.onboarding.fields import Country, Email, IsoDate, Language, Line, Timezone, lines
 from dayone.onboarding.hire import Employment, Hardware, Hire
 
 # `session_id` and `user_id` are what the bodies of Google's onboarding sample use.
@@ -213,6 +222,15 @@ class HireReport(ByLink):
     detail: Line | None = None
 
 
+class NoteToHire(Message):
+    """The manager or buddy, by their address, writes to the hire."""
+
+    kind = "note_to_hire"
+
+    writer: Email
+    text: Annotated[str, StringConstraints(min_length=1, max_length=2000), AfterValidator(lines)]
+
+
 class Erase(Message):
     """Remove all that is stored about a hire, cancelling first if they have not started."""
 
@@ -278,5 +296,6 @@ STORED: list[type[Message]] = [
     TaskNews,
     RenewLink,
     HireReport,
+    NoteToHire,
     *_BY_STAFF,
 ]

@@ -46,6 +46,7 @@ def _from_1(old: Json, company: Company) -> Json:
         "signing": signing | {"signed_at": arrived.get("document_signed")},
         "parcel": old["parcel"] | {"delivered_at": arrived.get("hardware_delivered")},
         "access": (old["access"] or {}) | {"optional_groups": picked, "verdicts": verdicts},
+        "notified": _notified(old, hire),
         "ledger:attempts": dict(_attempt(old, hire, key, planned) for key in old["attempts"]),
         **_account(old, hire, picked, company),
     }
@@ -53,6 +54,12 @@ def _from_1(old: Json, company: Company) -> Json:
         state |= {f"done:{name}": entry for name, entry in _done(old, hire, key, planned).items()}
     if old["cancelled_at"] and not hire.corporate_email:
         state["done:activation"] = {"at": old["cancelled_at"], "facts": {}}
+    if state["account"].get("belongs_to_it"):
+        state["done:account-open"] = {"at": old["done"]["activation"]["at"], "facts": {}}
+    if (
+        "plan" in old["done"] and place.zone != place.meeting_zone
+    ):  # It gave the office's times in another zone.
+        state["done:send_day_one_schedule"]["is_doubtful"] = True
     for key, task in old["tasks"].items():
         kind, _, subject = _renamed(key).partition(":")
         state[f"tasks:{_renamed(key)}"] = task | {"kind": kind, "subject": subject or None}
@@ -65,6 +72,17 @@ def _from_1(old: Json, company: Company) -> Json:
     if decision := old["decision"]:
         state[f"decisions:{decision['tool']}"] = decision | {"facts": _shown(hire, "role", "department")}
     return state
+
+
+def _notified(old: Json, hire: Hire) -> Json:
+    """Version 1 told managers and hosts nothing. They hear of the next change, and not of what is old."""
+    start = hire.start_date
+    return {
+        "hire_knows": start,
+        "manager": hire.manager_key,
+        "manager_knows": None if old["cancelled_at"] else start,
+        "invited_by_hand_for": start if "plan" in old["done"] else None,
+    }
 
 
 def _renamed(key: str) -> str:

@@ -10,7 +10,17 @@ from dayone.onboarding import listing, upgrades
 from dayone.onboarding.case import Case, tasks
 from dayone.onboarding.checklist import post, progress, results
 from dayone.onboarding.company import Company
-from dayone.onboarding.followup import announcements, daily, held, notices, reminders, risks
+from dayone.onboarding.followup import (
+    announcements,
+    daily,
+    dates,
+    held,
+    invitations,
+    notes,
+    notices,
+    reminders,
+    risks,
+)
 from dayone.onboarding.lifecycle import changes, closing, doubts, erasure, identity, opening
 from dayone.onboarding.messages import (
     STORED,
@@ -19,6 +29,7 @@ from dayone.onboarding.messages import (
     HireChanged,
     HireCreated,
     HireReport,
+    NoteToHire,
     ParcelNews,
     RenewLink,
     Resend,
@@ -29,7 +40,17 @@ from dayone.onboarding.messages import (
     TaskNews,
 )
 from dayone.onboarding.ports import World
-from dayone.onboarding.steps import account, laptop, parcel, plan, trouble, upkeep, waits, welcome
+from dayone.onboarding.steps import (
+    account,
+    first_sign_in,
+    laptop,
+    parcel,
+    plan,
+    trouble,
+    upkeep,
+    waits,
+    welcome,
+)
 from dayone.onboarding.steps.signing import copies, documents, envelopes, signature
 
 
@@ -89,12 +110,18 @@ class Onboarding(Workflow[Case]):
                 return results.record(case, self.company, message)
             case TaskChanged():
                 return results.change(case, self.company, message)
-            case HireReport():
-                return trouble.apply(case, message)
+        return self._apply_a_request(case, message)
+
+    def _apply_a_request(self, case: Case, message: BaseMessage) -> Outcome | None:
+        match message:
             case RenewLink():
                 return welcome.renew_link(case)
             case Resend():
                 return welcome.resend(case, by=message.sent_by)
+            case HireReport():
+                return trouble.apply(case, message)
+            case NoteToHire():
+                return notes.apply(case, message)
         raise TypeError(f"No rule takes {message.kind}")
 
     def settle(self, case: Case) -> None:
@@ -102,13 +129,16 @@ class Onboarding(Workflow[Case]):
         if not case.cancelled_at:
             laptop.settle(case, self.company)
             documents.settle(case, world)
+            first_sign_in.settle(case, world)
             upkeep.settle(case, world)
             doubts.settle(case, self.company)
             parcel.settle(case)
             trouble.settle(case)
             waits.settle(case)
-            plan.settle(case)
+            plan.settle(case, self.company)
+            dates.settle(case)
             envelopes.settle(case, world)
+        invitations.settle(case, self.company)
         progress.settle(case, self.company)
         account.settle(case)
         listing.settle(case, self.company)
@@ -127,8 +157,16 @@ class Onboarding(Workflow[Case]):
         if not case.cancelled_at and not case.is_on_hold:
             for step in (account.jobs, laptop.request, welcome.jobs, laptop.loan, plan.jobs, risks.jobs):
                 yield from step(case, world)
-            yield from documents.jobs(case, world)
-        for followup in (copies.jobs, notices.jobs, post.jobs, announcements.jobs):
+            for news in (documents.jobs, first_sign_in.jobs, notes.jobs):
+                yield from news(case, world)
+        for followup in (
+            dates.jobs,
+            invitations.jobs,
+            copies.jobs,
+            notices.jobs,
+            post.jobs,
+            announcements.jobs,
+        ):
             yield from followup(case, world)
         yield from progress.jobs(case)
         yield from listing.jobs(case, self.company)
@@ -162,6 +200,8 @@ def _before_erasure(case: Case, world: World) -> list[Job]:
     """Erasure waits for the account, the envelope, the signed copy and the tasks that must not be lost."""
     owed = [job for job in upkeep.jobs(case, world) if job.key != upkeep.CHECK]
     owed += [*envelopes.jobs(case, world), *copies.jobs(case, world), *erasure.last_word(case, world)]
+    if case.cancelled_at:
+        owed += [*dates.jobs(case, world), *invitations.jobs(case, world)]
     owed += post.jobs(case, world)
     if case.holds_erasure or not all(case.is_done(job.key, job.facts) for job in owed):
         return [*owed, *notices.jobs(case, world), *reminders.of_tasks(case, world)]

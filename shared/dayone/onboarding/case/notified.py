@@ -32,7 +32,7 @@ class Invitation(Stored):
 class Note(Stored):
     """From a manager or buddy, who does not get the hire's own address."""
 
-    part: str
+    writer: str
     text: str
     at: datetime
 
@@ -41,6 +41,7 @@ class Notified(Stored):
     hire_knows: date | None = Field(default=None, description="The start date that the hire last heard.")
     manager: str | None = Field(default=None, description="Who has heard of the hire.")
     manager_knows: date | None = None
+    lacks_link: bool = Field(default=False, description="A remote first day has nowhere to meet.")
     invitations: dict[str, Invitation] = {}
     invited_by_hand_for: date | None = Field(default=None, description="A plan went out without invitations.")
     withdraws_invitation: bool = Field(default=False, description="Staff's choice for a cancelled candidate.")

@@ -57,6 +57,11 @@ class Viewer:
     def owns(self, case: Case, owner: str) -> bool:
         return owner != HIRE and self._is_one_of(case.contact(owner, self.company))
 
+    def address_in(self, case: Case) -> str | None:
+        """Theirs, if they are the hire's manager or buddy."""
+        known = filter(None, (case.hire.manager_email, case.hire.buddy_email))
+        return next((email for email in known if desk_of(email) == self.desk), None)
+
     def is_named(self, case: Case, owner: str, duty: Duty | None) -> bool:
         """For the answers. Nobody sees them by standing in for a person who is not known."""
         named = [owner, *(duty.share_with if duty else ())]

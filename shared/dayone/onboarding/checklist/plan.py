@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from dayone.onboarding.case import Case
+from dayone.onboarding.checklist import built_in
 from dayone.onboarding.company import Company, Duty, translate
 from dayone.onboarding.company.forms import as_text
 from dayone.onboarding.company.process import delivery
@@ -30,13 +31,17 @@ class Entry:
 def duties(case: Case, company: Company) -> dict[str, Duty]:
     """Every task that the hire could have, by key, each behind those that it waits for."""
     added = {key: Duty.model_validate(item.added) for key, item in case.checklist.items() if item.added}
-    return {delivery().key: delivery()} | company.duties | added
+    return {delivery().key: delivery()} | built_in.duties(case) | company.duties | added
 
 
 def entries(case: Case, company: Company) -> list[Entry]:
     """The tasks that apply."""
     traits = case.traits(company)
-    wanted = [duty for duty in duties(case, company).values() if duty.is_for(traits)]
+    wanted = [
+        duty
+        for duty in duties(case, company).values()
+        if (duty.key in built_in.needed(case) if built_in.is_one(duty) else duty.is_for(traits))
+    ]
     has_own_form = any(duty.asks_where_to_ship and duty is not delivery() for duty in wanted)
     awaits_buddy = not case.hire.buddy_email and any(_will_pick(case, duty) for duty in wanted)
     hours = case.place(company).hours

@@ -8,7 +8,7 @@ from dayone.durable import Job, TaskKind, Timer
 from dayone.onboarding.case import Case, moments, tasks
 from dayone.onboarding.case.flow import OnboardingStep
 from dayone.onboarding.case.items import Item, Result, Told
-from dayone.onboarding.checklist import plan
+from dayone.onboarding.checklist import built_in, plan
 from dayone.onboarding.checklist.plan import Entry
 from dayone.onboarding.company import Company, translate
 from dayone.onboarding.company.process import MILESTONES
@@ -21,7 +21,7 @@ _JUST_NOW = timedelta(hours=1)
 
 
 def settle(case: Case, company: Company) -> None:
-    if not company.tasks and not case.checklist and not case.awaits_place:
+    if not company.tasks and not case.checklist and not case.awaits_place and not built_in.needed(case):
         return
     is_off = case.cancelled_at or case.erase_requested
     wanted = {} if is_off else {one.duty.key: one for one in plan.entries(case, company) if not one.is_quiet}
@@ -97,7 +97,7 @@ def _lapses(case: Case, entry: Entry, company: Company) -> bool:
     is_brought = any(
         case.now - case.changed_at[field] < _JUST_NOW for field in case.changed_at.keys() & Traits._fields
     )
-    was_asked = entry.duty.key in case.ledger.tasks
+    was_asked = entry.duty.key in case.ledger.tasks or built_in.is_one(entry.duty)
     return _is_past(case, entry, company) and not was_asked and not (entry.duty.blocks and is_brought)
 
 

@@ -36,13 +36,16 @@ async def _send_to(local: Company, cases: Cases[Case], world: World, now: dateti
             if (case.local(world.company).people_ops.email == to if isinstance(case, Case) else is_central)
         )
         if at_risk := list(islice(theirs, MOST_LISTED + 1)):
+            pages = {case.hire_id: world.links.console(case.hire_id) for case in at_risk}
+            console = world.links.console() + "?show=At+risk"
             mail = world.letters.write(
                 "digest",
                 key=hashlib.sha256(f"digest {today}{'' if is_central else to}".encode()).hexdigest()[:32],
                 to=to,
                 at_risk=[(case, _reason(case)) for case in at_risk[:MOST_LISTED]],
-                console=world.links.console(),
-                links=[world.links.console()],
+                pages=pages,
+                console=console,
+                links=[console, *pages.values()],
                 has_more=len(at_risk) > MOST_LISTED,
             )
             await world.mailer.send(mail)

@@ -16,9 +16,11 @@ import jinja2
 from dayone.durable import EffectFailed
 from dayone.errors import Misconfigured
 from dayone.onboarding.company import Company, translate
+from dayone.onboarding.company.brand import Logo
 from dayone.onboarding.company.texts import languages
 
 BUNDLED = Path(__file__).parents[1] / "templates"
+LOGO_ID = "logo@dayone"
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ class Mail:
     text: str
     html: str
     attachments: Sequence[Attachment | PdfAttachment] = ()
+    logo: Logo | None = None
 
 
 class Letters:
@@ -113,6 +116,7 @@ class Letters:
         links: Sequence[str] = (),
         attachments: Sequence[Attachment | PdfAttachment] = (),
         company: Company | None = None,
+        reply_to: str | None = None,
         **values: object,
     ) -> Mail:
         """A template's first line is the subject. Only the addresses in `links` become links in the HTML.
@@ -129,17 +133,19 @@ class Letters:
             subject=subject,
             paragraphs=[paragraph.splitlines() for paragraph in text.split("\n\n")],
             links=links,
+            logo=f"cid:{LOGO_ID}" if company.brand.logo else None,
         )
         return Mail(
             message_id=f"<{key}@{self._company.domain}>",
             sender_name=self._company.name,
             sender=self._company.sender,
-            reply_to=company.people_ops.email,
+            reply_to=reply_to or company.people_ops.email,
             to=to,
             subject=subject,
             text=text,
             html=html,
             attachments=attachments,
+            logo=company.brand.logo if f"cid:{LOGO_ID}" in html else None,
         )
 
 

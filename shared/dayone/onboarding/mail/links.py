@@ -9,7 +9,7 @@ from typing import Any
 
 from itsdangerous import BadData, URLSafeSerializer
 
-from dayone.durable import Clock
+from dayone.durable import Clock, digest
 from dayone.errors import NotFound
 from dayone.onboarding.case import Case
 from dayone.settings import Settings
@@ -55,13 +55,25 @@ class Links:
         return f"{self._console}/hires/{hire_id}" if hire_id else f"{self._console}/"
 
     def portal(self, case: Case) -> str:
-        expires = int((self._clock() + LIFETIME).timestamp())
-        return f"{self._portal}/{self._signer.dumps([case.hire_id, case.welcome.link_epoch, expires])}"
+        return f"{self._portal}/{self._token('portal', case.hire_id, case.welcome.link_epoch)}"
 
     def desk(self, desk: str) -> str:
         """To the page of one person's tasks."""
-        expires = int((self._clock() + LIFETIME).timestamp())
-        return f"{self._portal}/tasks/{self._signer.dumps([desk, expires], salt='desk')}"
+        return f"{self._portal}/tasks/{self._token('desk', desk)}"
+
+    def note(self, case: Case, email: str) -> str | None:
+        """To the page from which the hire's manager or buddy writes to them. Nobody else gets one."""
+        if case.cancelled_at or case.hire.part_of(email) is None:
+            return None
+        return f"{self._portal}/write/{self._token('note', case.hire_id, digest(email.casefold()))}"
+
+    def read_note(self, token: str) -> tuple[str, str, bool]:
+        """The hire's id, a digest of the writer's address, and whether the link has expired."""
+        hire_id, writer, expires = self._loads(token, "note")
+        return hire_id, writer, self._clock().timestamp() > expires
+
+    def _token(self, salt: str, *values: object) -> str:
+        return self._signer.dumps([*values, int((self._clock() + LIFETIME).timestamp())], salt=salt)
 
     def read(self, token: str) -> Pass:
         hire_id, epoch, expires = self._loads(token, "portal")

@@ -19,7 +19,16 @@ async def send(case: Case, world: World, template: str, key: str, *, to: str, **
     console = world.links.console(case.hire_id)
     packet = papers.for_reading(papers.in_the_packet(case, world.company), case, world.company)
     company = case.local(world.company).model_copy(update={"documents": packet})
-    values = {"company": company, "console": console, "links": [console], "unsigned": case.unsigned, **values}
+    write_to = world.links.note(case, to)
+    values = {
+        "company": company,
+        "console": console,
+        "write_to": write_to,
+        "unsigned": case.unsigned,
+        "has_passed": case.hire.start_date < case.today(world.company),
+        **values,
+        "links": [console, *filter(None, [write_to]), *values.get("links", [])],
+    }
     mail = world.letters.write(template, key=key, to=to, hire=case.hire, hire_id=case.hire_id, **values)
     await world.mailer.send(mail)
     return Sent(to=mail.to, subject=mail.subject, message_id=mail.message_id)
@@ -35,8 +44,18 @@ async def send_to_hire(case: Case, world: World, template: str, key: str, **valu
     return await send(case, world, template, key, to=case.hire.email, **values)
 
 
-def mail_job(case: Case, key: str, label: str, run: Callable[[str], Awaitable[Sent]], **options: Any) -> Call:
+def mail_job(
+    case: Case,
+    key: str,
+    label: str,
+    run: Callable[[str], Awaitable[Sent]],
+    then: Callable[[], None] = lambda: None,
+    **options: Any,
+) -> Call:
+    """`then` follows the mail, also one that is passed over."""
+
     def record(sent: Sent) -> None:
         case.note(f"Mail sent: {sent['subject']}", mail=sent)
+        then()
 
-    return Call(key, run, record, label=label, **options)
+    return Call(key, run, record, label=label, otherwise=then, **options)

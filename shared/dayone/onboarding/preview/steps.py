@@ -8,6 +8,7 @@ from dayone.onboarding.checklist import plan
 from dayone.onboarding.company import Company, translate
 from dayone.onboarding.company.teams import HIRE, IT, MANAGER, PEOPLE_OPS, called
 from dayone.onboarding.preview.parts import Block, block, day, moment, who
+from dayone.onboarding.steps import agenda
 
 _SIGNED = {
     "portal": "On the hire's own page. People Ops is mailed a copy",
@@ -23,6 +24,7 @@ def steps(case: Case, company: Company) -> Iterator[Block]:
     last_call = at(moments.last_morning(case, case.place(company).hours))
     added = f"{day(case.today(company))}, when the hire is added"
     yield block("Welcome packet", {"When": added, "From": company.sender, "To": to(HIRE)})
+    yield block("News of the hire", {"When": "With the welcome packet", "To": to(MANAGER)})
     reminders = _reminders(company, rules.every_working_days)
     yield block("Signature", {"Where": _SIGNED[company.signing], "Reminders": reminders})
     gates = partial(_gates, case, company)
@@ -35,10 +37,18 @@ def steps(case: Case, company: Company) -> Iterator[Block]:
         yield block("Laptop delivery", {"Reminders": reminders, "If it is late": loan})
     planned = f"On delivery, or {last_call} if that is late" if is_shipped else "Once the account is made"
     yield block("Day-one plan and calendar file", {"When": planned, "From": company.sender, "To": to(HIRE)})
+    hosts = dict.fromkeys(one.host for one in agenda.meetings(case, company) if one.host and one.invite)
+    if hosts:
+        yield block("Calendar invitations", {"When": "With the plan", "To": ", ".join(map(to, hosts))})
     warning = {"When": at(moments.warning(case, company)), "To": f"{to(PEOPLE_OPS)}, {to(MANAGER)}"}
     yield block("Warning, if the hire is not ready", warning)
     opening = {"When": at(moments.opening(case, company)), "Waits for": gates("activation")}
     yield block("Account enabled", opening)
+    how = "Dayone mails it where the directory lets it. Otherwise "
+    how += "as sign_in_help says" if company.sign_in_help else "IT has a task for it"
+    yield block(
+        "How to sign in", {"When": "Once the account is enabled", "To": to(HIRE), "First password": how}
+    )
 
 
 def _reminders(company: Company, first_after: int) -> str:

@@ -15,6 +15,7 @@ from dayone.onboarding.steps import logins, turns
 
 PROVISION = "provision_software_accounts"
 ACTIVATION = "activation"
+OPENED = "account-open"
 PASSWORD = "password"  # noqa: S105 - a job's key
 
 
@@ -59,6 +60,11 @@ def switched(case: Case, *, active: bool) -> Facts:
     """A cancellation is a fact of its own: IT may have enabled the account without Dayone."""
     told_date = case.hire.start_date if case.account.by_hand and active else None
     return {"active": active, "told_date": told_date, "cancelled_at": case.cancelled_at}
+
+
+def opening_of(case: Case) -> Facts:
+    """The hire hears once of each time that the account opens."""
+    return {"opening": case.times_done(ACTIVATION)}
 
 
 async def find(case: Case, directory: Directory) -> Account | None:
@@ -107,6 +113,8 @@ def record(case: Case, made: Account) -> None:
     account.is_gone, account.belongs_to_it, account.has_password = False, is_open, is_open
     account.open_for = case.hire.start_date if is_open else None
     case.mark_done(ACTIVATION, switched(case, active=is_open))
+    if is_open:
+        case.mark_done(OPENED, opening_of(case))
 
 
 async def provide(case: Case, world: World) -> Provided:

@@ -11,31 +11,50 @@ from dayone.onboarding.company import Company, translate
 from dayone.onboarding.company.meetings import Meeting
 from dayone.onboarding.mail.sending import Sent, mail_job, send_to_hire
 from dayone.onboarding.ports import World
-from dayone.onboarding.steps import agenda, turns
-from dayone.onboarding.steps.calendar import calendar_file
+from dayone.onboarding.steps import agenda, calendar, first_sign_in, turns
 
 PLAN = "send_day_one_schedule"
 
 
 async def send(case: Case, world: World, key: str, note: str | None = None) -> Sent:
-    is_late = case.current_step is OnboardingStep.IT_PROVISIONED and case.now >= _last_call(
-        case, world.company
+    """Nobody is asked to what is over. Once day one is, the mail has only the rest of the week."""
+    company, place = world.company, case.place(world.company)
+    is_late = case.current_step is OnboardingStep.IT_PROVISIONED and case.now >= _last_call(case, company)
+    first, *later = (
+        agenda.Day(day.date, [slot for slot in day.slots if slot.end > case.now])
+        for day in agenda.days(case, company)
     )
-    first, *later = agenda.days(case, world.company)
+    is_over, entry = agenda.is_over(case, company), calendar.day_one(case, world)
+    invitation = calendar.file(case, company, "REQUEST", [(entry, case.times_done(PLAN))], case.hire.email)
     return await send_to_hire(
         case,
         world,
-        "day_one",
+        "first_week" if is_over else "day_one",
         key,
         note=note or turns.standard_note(case, world, PLAN),
-        attachments=[calendar_file(case, world, case.times_done(PLAN))],
+        attachments=[] if is_over else [invitation],
         slots=first.slots,
-        later_days=later,
-        links=[slot.link for day in (first, *later) for slot in day.slots if slot.link],
+        later_days=[day for day in later if day.slots],
+        online_link=entry.link,
+        own_start=entry.start.astimezone(place.zone),
+        is_elsewhere=entry.start.astimezone(place.zone).utcoffset()
+        != place.meeting_zone.utcoffset(entry.start),
+        links=[*filter(None, [entry.link, *(slot.link for day in (first, *later) for slot in day.slots)])],
         is_update=case.done(PLAN) is not None,
         laptop_is_late=is_late,
         is_gated=case.is_gated("activation"),
+        is_open=first_sign_in.is_open(case, company),
     )
+
+
+def _if_day_one_is_over(case: Case, company: Company) -> None:
+    if agenda.is_over(case, company):
+        remedy = (
+            "The hire has been told that you will be in touch. Agree on a first day and move the start date "
+            "to it, and they get a plan. If they have started already, close this task."
+        )
+        cause = "The start date passed before the plan could go out"
+        case.open_task(tasks.MISSED_START, cause, remedy, about=str(case.hire.start_date))
 
 
 def _last_call(case: Case, company: Company) -> datetime:
@@ -47,7 +66,8 @@ def _facts(case: Case, company: Company) -> Facts:
     return case.hire.model_dump(
         include={"email", "start_date", "manager_name", "hardware", "corporate_email"}
     ) | {
-        "zone": place.zone.key,
+        "zone": place.meeting_zone.key,
+        "online_link": company.online_link if place.is_remote else None,
         "address": place.office and place.office.address,
         "agenda": sorted(map(_said, agenda.meetings(case, company))),
         "hosts": sorted((slot.start.time(), slot.host) for slot in agenda.week(case, company) if slot.host),
@@ -60,7 +80,13 @@ def _said(meeting: Meeting) -> tuple[object, ...]:
     return meeting.at, meeting.minutes, translate(meeting.title, "en"), *more.items()
 
 
-def settle(case: Case) -> None:
+def settle(case: Case, company: Company) -> None:
+    if case.hire.corporate_email and not case.account.belongs_to_it:
+        is_remote = case.place(company).is_remote
+        is_ahead = is_remote and not agenda.is_over(case, company)
+        case.notified.lacks_link = is_ahead and not agenda.first_link(case, company)
+    if (missed := case.open_task_of(tasks.MISSED_START)) and missed.about != str(case.hire.start_date):
+        case.close_task(missed, "The start date has moved")
     if case.done(PLAN) and case.current_step is OnboardingStep.HARDWARE_DELIVERED:
         case.move(OnboardingStep.COMPLETED)
         case.note("The plan went out earlier, so the onboarding is complete")
@@ -73,14 +99,16 @@ def jobs(case: Case, world: World) -> Iterator[Job]:
     if not step.reached(OnboardingStep.IT_PROVISIONED) or case.place(company).is_unknown:
         return
     facts, run = _facts(case, company), partial(send, case, world)
+    then = partial(_if_day_one_is_over, case, company)
     if case.done(PLAN):
-        _, end = agenda.span(case, company)
-        is_over = case.account.open_for == case.hire.start_date and case.now >= end
-        is_ahead = any(slot.end > case.now for slot in agenda.week(case, company))
-        if is_ahead or (case.hire.start_date >= case.today(company) and not is_over):
+        if not agenda.is_over(case, company) or any(
+            slot.end > case.now for slot in agenda.week(case, company)
+        ):
             yield mail_job(case, PLAN, "Send the updated plan", run, facts=facts)
     elif step is OnboardingStep.HARDWARE_DELIVERED:
-        yield turns.mail_step(case, world, "Send the day-one plan", facts, said="Day-one plan sent")
+        yield turns.mail_step(
+            case, world, "Send the day-one plan", facts, said="Day-one plan sent", then=then
+        )
     else:
         due = _last_call(case, company)
-        yield mail_job(case, PLAN, "Send the plan, if the laptop is late", run, facts=facts, due=due)
+        yield mail_job(case, PLAN, "Send the plan, if the laptop is late", run, then, facts=facts, due=due)

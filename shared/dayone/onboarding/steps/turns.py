@@ -1,5 +1,6 @@
 """What the steps that an agent takes have in common."""
 
+from collections.abc import Callable
 from typing import Any
 
 from dayone.durable import AgentStep, Facts, Input, Json
@@ -24,7 +25,9 @@ def agent_step(case: Case, world: World, label: str, shown: Facts, **options: An
     )
 
 
-def mail_step(case: Case, world: World, label: str, facts: Facts, *, said: str) -> AgentStep:
+def mail_step(
+    case: Case, world: World, label: str, facts: Facts, *, said: str, then: Callable[[], None] = lambda: None
+) -> AgentStep:
     """A step that sends a mail with the model's note."""
     place, tool, following = (
         case.place(world.company),
@@ -41,6 +44,7 @@ def mail_step(case: Case, world: World, label: str, facts: Facts, *, said: str) 
     def record(sent: Sent) -> None:
         case.move(following)
         case.note(said, mail=sent, **credit(case, tool))
+        then()
 
     def fallback() -> Json:
         return {"note": standard_note(case, world, tool)}

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from dayone.durable import Call, EffectFailed, Job
 from dayone.onboarding.case import Case, moments, tasks
-from dayone.onboarding.mail.sending import Sent, send_to_hire
+from dayone.onboarding.mail.sending import Sent
 from dayone.onboarding.ports import Account, Directory, SetsPasswords, World, external_id
-from dayone.onboarding.steps import access, account
+from dayone.onboarding.steps import access, account, first_sign_in
 from dayone.onboarding.steps.account import ACTIVATION, PASSWORD, switched
 
 _UPDATE = "account"
@@ -203,12 +203,13 @@ def _first_password(case: Case, world: World, directory: Directory, passwords: S
             raise EffectFailed("The account is no longer in the directory", permanent=True)
         password = world.links.first_password(case)
         await passwords.set_password(found, password)
-        return await send_to_hire(case, world, "password", key, password=password)
+        return await first_sign_in.send(case, world, key, password)
 
     def record(sent: Sent | None = None) -> None:
         case.account.has_password = True
         if sent:
             case.note(f"Mail sent: {sent['subject']}", mail=sent)
+            case.mark_done(account.OPENED, account.opening_of(case))
 
     facts = {"number": case.times_done(PASSWORD)}
     return Call(
