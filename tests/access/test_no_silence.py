@@ -54,7 +54,10 @@ def test_only_a_refused_recipient_drops_a_mail(rig, command, reply):
     rig.run_until(local("03-05 15:00"))
     rig.mailbox.replies = {}
     rig.run_until(local("03-05 16:59"))
-    assert ([to for _, to in rig.sent("Reminder")], len(rig.mails(GRACE))) == ([ADA], 1)
+    assert ([to for _, to in rig.sent("Reminder")], [to for _, to in rig.sent("At risk")].count(GRACE)) == (
+        [ADA],
+        1,
+    )
 
 
 def test_a_mistake_in_a_template_drops_no_reminder(rig):

@@ -26,7 +26,7 @@ def test_the_manager_grants_proposed_groups_in_one_action_and_nothing_waits(rig,
     rig.run_until(local("04-07 07:00"))
     assert (rig.groups(*rig.accounts()), rig.accounts()[0]["active"]) == (ROLE, True)
     assert rig.sent("Onboarding digest") == []
-    assert f"- firmware: {REASON}" in text_of(rig.mails(GRACE)[0])
+    assert f"- firmware: {REASON}" in text_of(rig.mails(GRACE)[1])
 
     grace = rig.visitor(GRACE)
     page = grace.get("/hires/ada").text
@@ -78,7 +78,7 @@ def test_a_proposed_group_that_has_become_privileged_needs_it_too(rig, greedy, c
 def test_a_new_manager_is_asked_and_a_new_role_withdraws_the_proposal(rig, greedy):
     rig.journey(2, role="engineer", manager_email="old@nordlys.example")
     rig.send("hire_changed", manager_email=GRACE)
-    assert rig.subjects(GRACE) == ["To do: onboarding of Ada Lovelace"]
+    assert rig.subjects(GRACE) == ["Joining your team: Ada Lovelace", "To do: onboarding of Ada Lovelace"]
     rig.send("hire_changed", role="sales")
     assert rig.tasks() == []
 

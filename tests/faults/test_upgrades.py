@@ -6,8 +6,10 @@ from datetime import datetime, timedelta
 
 import pytest
 
+from dayone.durable import Filter
 from dayone.durable.storage.migrate import migrate
 from dayone.onboarding.case.flow import OnboardingStep
+from dayone.onboarding.steps.plan import PLAN
 from tests.support.marks import on_both_databases, on_sqlite
 from tests.support.rig import IT, PEOPLE_OPS
 from tests.support.stored import STORED, Release, restore
@@ -23,6 +25,7 @@ NEW_MAIL = {
     (IT, "Reminder: onboarding of Kim Erasing"),
     *((PEOPLE_OPS, f"Reminder: onboarding of Kim {who}") for who in ("Decided", "Erasing")),
 }
+ASKED = [(IT, "To do"), (IT, "Reminder"), (PEOPLE_OPS, "Not done")]
 
 
 @pytest.fixture(params=sorted(path.name for path in STORED.glob("*-*")))
@@ -51,7 +54,7 @@ def test_an_upgrade_repeats_nothing_goes_on_where_the_release_would_and_finishes
 def repeats_nothing(rig, release, gemini):
     outside = release.outside
     soon = [mail for mail in outside["later_mails"] if datetime.fromisoformat(mail[0]) <= rig.clock()]
-    assert set(sent(rig) - Counter((to, subject) for _, to, subject, _ in soon)) <= NEW_MAIL
+    assert set(sent(rig) - Counter((to, subject) for _, to, subject, _ in soon)) <= new_mail(rig, release)
     assert {mail[3] for mail in soon if mail[1].startswith("at-")} <= {
         mail["Message-ID"] for mail in rig.mails()
     }
@@ -83,8 +86,23 @@ def goes_on_as_the_release_did(rig, release):
     later = [mail for mail in release.outside["later_mails"] if datetime.fromisoformat(mail[0]) <= until]
     expected = Counter((to, subject) for _, to, subject, _ in later if "digest" not in subject)
     found = Counter({key: count for key, count in sent(rig).items() if "digest" not in key[1]})
-    assert set(found - expected) <= NEW_MAIL
+    assert set(found - expected) <= new_mail(rig, release)
     assert not expected - found
+
+
+def new_mail(rig, release):
+    """Also what the release never sent, but only about a plan or an opening that it had yet to come to."""
+    found, upgraded = set(NEW_MAIL), datetime.fromisoformat(release.outside["now"])
+    for case in rig.app.views().each(Filter()):
+        name, plan, switch = case.hire.name, case.done(PLAN), case.done("activation")
+        if not plan or plan.at >= upgraded:
+            found |= {key for key in sent(rig) if key[1].startswith("Invitation") and key[1].endswith(name)}
+        if switch and switch.at >= upgraded:
+            found.add((case.hire.email, "Your account is open"))
+        if "first_sign_in" in case.checklist:
+            assert case.account.open_for is None or switch.at >= upgraded, name
+            found |= {(to, f"{what}: onboarding of {name}") for to, what in ASKED}
+    return found
 
 
 def sent(rig):

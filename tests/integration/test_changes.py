@@ -94,7 +94,8 @@ def test_a_changed_role_and_manager_take_effect(rig, gemini):
     assert (account["title"], rig.groups(account)) == ("Product Designer", {"everyone", "design"})
     assert "MacBook Pro 16" in text_of(rig.mails(IT)[-1])
     rig.run_until(local("04-04 12:00"))
-    assert [len(rig.mails(f"{who}@nordlys.example")) for who in ("old", "grace")] == [1, 2]
+    warned = [to for _, to in rig.sent("Reminder") + rig.sent("At risk")]
+    assert [warned.count(f"{who}@nordlys.example") for who in ("old", "grace")] == [1, 2]
     assert "with Grace Hopper" in text_of(rig.mails(ADA)[-1])
 
 

@@ -41,7 +41,7 @@ def test_the_plan_carries_a_calendar_entry_in_the_hires_time_zone(rig):
 def test_a_hire_in_a_country_without_an_office_starts_online(rig):
     rig.journey(country="jp")
     assert "Where: online" in text_of(rig.mails()[-1])
-    assert "Asia/Tokyo" in text_of(rig.mails()[-1])
+    assert "Times are in Japan Standard Time" in text_of(rig.mails()[-1])
 
 
 def test_an_unlisted_role_gets_only_the_default_access(rig):

@@ -72,7 +72,10 @@ def test_an_unready_hire_is_escalated_and_only_hires_at_risk_are_in_the_digest(r
         local(f"04-0{day} 09:00") for day in (2, 3, 4, 7)
     ]
     digest = text_of(rig.mails(PEOPLE_OPS)[-1])
-    assert "Ada Lovelace (ada), Monday, April 7, 2031: The documents are not signed." in digest
+    assert (
+        "Ada Lovelace (ada)\n  http://localhost/hires/ada\n  Monday, April 7, 2031: The documents are not signed."
+        in digest
+    )
     assert ("Bob" in digest, "Cy" in digest) == (False, False)
 
 
@@ -108,7 +111,7 @@ def test_day_one_never_waits_for_the_laptop(rig, gemini):
     rig.journey(2)
     rig.run_until(local("04-07 10:00"))
     assert rig.sent("Your first day") == [(local("04-04 09:00"), ADA)]
-    assert "Your laptop has not arrived yet" in text_of(rig.mails(ADA)[-1])
+    assert "Your laptop has not arrived yet" in text_of(rig.mails(ADA)[-2])
     assert rig.sent("To do") == [(local("04-04 09:00"), IT)]
     assert (rig.step(), rig.accounts()[0]["active"]) == ("IT_PROVISIONED", True)
 

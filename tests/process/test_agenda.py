@@ -53,6 +53,11 @@ def calendar(mail):
     return icalendar.Calendar.from_ical(next(mail.iter_attachments()).get_content())
 
 
+def entries(rig):
+    """Day one from the latest plan, and the hire's later meetings."""
+    return [calendar(mail).events[0] for mail in (rig.mails(ADA)[-1], *rig.invitations(ADA))]
+
+
 def for_interns_only(rig):
     rig.edit_company("[[agenda]]", '[[agenda]]\nwhen = { employment = ["intern"] }')
 
@@ -74,7 +79,7 @@ def test_later_days_skip_holidays_and_have_the_offices_own_host(rig):
     rig.journey(office="oslo")  # Easter takes from Thursday to Monday.
     mail = rig.mails(ADA)[-1]
     assert f"onsdag 16. april 2031\n\n- 13:00: Sikkerhet, med Ida Moe\n  {LINK}\n" in text_of(mail)
-    assert [event.start for event in calendar(mail).events] == [
+    assert [event.start for event in entries(rig)] == [
         local(moment, "Europe/Oslo") for moment in ("04-07 09:00", "04-08 08:30", "04-16 13:00")
     ]
 
@@ -86,8 +91,11 @@ def test_a_link_is_a_link_and_a_room_is_text(rig):
     for page in (text_of(mail, "html"), rig.client.get(rig.link()).text):
         assert f'<a href="{LINK.replace("&", "&amp;")}"' in page
         assert "&lt;b&gt;Fjord" in page
-    assert [event.get("location") for event in calendar(mail).events][1:] == ["<b>Fjord</b>", LINK]
-    assert calendar(mail)["method"] == next(mail.iter_attachments()).get_param("method") == "PUBLISH"
+    office = "410 Foundry Lane, Austin, TX 78702"
+    assert [(event["location"], event.get("url")) for event in entries(rig)[1:]] == [
+        (f"<b>Fjord</b>, {office}", None),
+        (office, LINK),
+    ]
 
 
 @pytest.mark.usefixtures("week")
@@ -98,9 +106,11 @@ def test_a_new_host_or_day_sends_the_plan_again_and_the_entries_keep_their_uids(
     rig.settle()
     first, second, third = rig.mails(ADA)[1:]
     assert ("Bo Lund" in text_of(first), "Coffee, with Bo Lund" in text_of(second)) == (False, True)
-    before, after = ({str(one["uid"]): one for one in calendar(mail).events} for mail in (first, third))
-    assert (list(before), next(iter(after))) == (list(after), "day-one-ada@nordlys.example")
-    assert [(one["sequence"], one.start.day) for one in after.values()] == [(2, 7), (2, 8), (2, 10)]
+    assert [(one["uid"], one["sequence"]) for mail in (first, third) for one in calendar(mail).events] == [
+        ("day-one-ada@nordlys.example", sequence) for sequence in (0, 2)
+    ]
+    latest = {str(one["uid"]): one for one in entries(rig)[1:]}
+    assert [(one["sequence"], one.start.day) for one in latest.values()] == [(1, 8), (1, 10)]
 
 
 @pytest.mark.usefixtures("week")
@@ -129,7 +139,7 @@ def test_a_first_day_without_meetings_has_the_offices_hours(rig, later):
         rig.edit_company("[roles.staff]", MORE)
     assert rig.journey()["current_step"] == "COMPLETED"
     mail = rig.mails(ADA)[-1]
-    first, *others = calendar(mail).events
+    first, *others = entries(rig)
     assert (first.start, first.end, len(others)) == (local("04-07 09:00"), local("04-07 17:00"), 2 * later)
     for text in (text_of(mail), rig.client.get(rig.link()).text):
         assert ("No meetings are planned" in text, "Coffee" in text) == (True, later)

@@ -23,7 +23,7 @@ KIM = "kim@nordlys.example"
 
 
 def said(rig, to):
-    mails = zip(rig.mailbox.times, rig.mails(), strict=True)
+    mails = zip(rig.mailbox.times, rig.mailbox.messages(), strict=True)
     return [(at, mail["Subject"].partition(":")[0]) for at, mail in mails if mail["To"] == to]
 
 
@@ -85,7 +85,12 @@ def test_cancelling_withdraws_tasks_and_tells_only_those_who_were_asked(rig, how
     else:
         rig.app.commands().submit(Erase(hire_id="ada"), sender="test")
     rig.run_until(local("04-01 12:00"))
-    assert [what for _, what in said(rig, GRACE)] == ["To do", "No longer needed"]
+    assert [what for _, what in said(rig, GRACE) if what not in {"Invitation", "Cancelled"}] == [
+        "Joining your team",
+        "To do",
+        "Not starting",
+    ]
+    assert "- Plan: no longer needed" in text_of(rig.mails(GRACE)[-1])
     assert "private" not in text_of(rig.mails(GRACE)[-1])
     assert (rig.mails(SAM), rig.subjects("ada@example.com")) == ([], to_the_hire)
     assert "said=gone" in rig.client.post(page, data=answering("plan")).location
@@ -100,8 +105,8 @@ def test_a_new_manager_takes_the_tasks_over_and_the_old_one_loses_them(rig):
     rig.send("hire_changed", manager_email=KIM)
     assert "said=gone" in rig.client.post(own_page(rig, GRACE), data=answering("plan")).location
     assert [[what for _, what in said(rig, to)] for to in (GRACE, KIM)] == [
-        ["To do", "No longer needed"],
-        ["To do"],
+        ["Joining your team", "To do", "No longer yours"],
+        ["Joining your team", "To do"],
     ]
 
 

@@ -177,7 +177,12 @@ class Rig:
         return "\n".join(entry["what"] for entry in self.hire(hire_id)["timeline"])
 
     def mails(self, to=None):
-        return [mail for mail in self.mailbox.messages() if to in {None, mail["To"]}]
+        """All but the invitations."""
+        return [mail for mail in self.mailbox.messages() if to in {None, mail["To"]} and not _invites(mail)]
+
+    def invitations(self, to=None):
+        """The mails that are only about one calendar entry."""
+        return [mail for mail in self.mailbox.messages() if to in {None, mail["To"]} and _invites(mail)]
 
     def subjects(self, to=None):
         return [str(mail["Subject"]) for mail in self.mails(to)]
@@ -260,6 +265,10 @@ class Visitor:
 def _cookie_signer(app):
     pages = console.create(app)
     return pages.session_interface.get_signing_serializer(pages)
+
+
+def _invites(mail):
+    return re.match("(Invita|Updated invit|Oppdatert invit|Cancelled:|Avlyst:)", mail["Subject"])
 
 
 def hidden(page):

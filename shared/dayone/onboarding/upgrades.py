@@ -79,8 +79,7 @@ def _notified(old: Json, hire: Hire) -> Json:
     start = hire.start_date
     return {
         "hire_knows": start,
-        "manager": hire.manager_key,
-        "manager_knows": None if old["cancelled_at"] else start,
+        "managers": {hire.manager_key: start} if hire.manager_key and not old["cancelled_at"] else {},
         "invited_by_hand_for": start if "plan" in old["done"] else None,
     }
 

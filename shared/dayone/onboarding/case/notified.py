@@ -39,8 +39,7 @@ class Note(Stored):
 
 class Notified(Stored):
     hire_knows: date | None = Field(default=None, description="The start date that the hire last heard.")
-    manager: str | None = Field(default=None, description="Who has heard of the hire.")
-    manager_knows: date | None = None
+    managers: dict[str, date] = Field(default={}, description="Who expects the hire, and on which day.")
     lacks_link: bool = Field(default=False, description="A remote first day has nowhere to meet.")
     invitations: dict[str, Invitation] = {}
     invited_by_hand_for: date | None = Field(default=None, description="A plan went out without invitations.")

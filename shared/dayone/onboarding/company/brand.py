@@ -1,9 +1,10 @@
 """The company's logo and colour, on the portal and in mail."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import BeforeValidator, Field, StringConstraints, ValidationInfo
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
 
 from dayone.durable import Input
 from dayone.onboarding.company.texts import beside
@@ -34,18 +35,17 @@ def _logo(given: object, info: ValidationInfo) -> Logo:
     raise ValueError(f"{given} is not a PNG, JPEG or GIF, which is all that mail programs show")
 
 
-def _colour(given: object) -> object:
-    is_short = isinstance(given, str) and len(given) == 4
-    return "#" + "".join(digit * 2 for digit in str(given)[1:]) if is_short else given
+def _colour(given: str) -> str:
+    if not re.fullmatch(r"#([0-9a-fA-F]{3}){1,2}", given):
+        raise ValueError('must be a colour such as "#0b5cad"')
+    return given if len(given) == 7 else "#" + "".join(digit * 2 for digit in given[1:])
 
 
 class Brand(Input):
     logo: Annotated[Logo, BeforeValidator(_logo, json_schema_input_type=str)] | None = Field(
         default=None, description="A PNG, JPEG or GIF, relative to the company file."
     )
-    colour: Annotated[str, StringConstraints(pattern=r"^#[0-9a-fA-F]{6}$"), BeforeValidator(_colour)] = (
-        "#0b5cad"
-    )
+    colour: Annotated[str, AfterValidator(_colour)] = "#0b5cad"
 
     def readable_on(self, background: str) -> str:
         """The colour, made just dark or light enough for text on that background, by WCAG's 4.5 to 1."""

@@ -13,7 +13,7 @@ from dayone.onboarding.mail.sending import mail_job, send, send_to_hire
 from dayone.onboarding.ports import World
 from dayone.onboarding.steps.plan import PLAN
 
-_HIRE, _MANAGER = "new-date", "manager"
+_HIRE = "new-date"
 
 
 def settle(case: Case) -> None:
@@ -25,7 +25,9 @@ def settle(case: Case) -> None:
 def jobs(case: Case, world: World) -> Iterator[Job]:
     if case.current_step is not OnboardingStep.START and (case.cancelled_at or not case.is_on_hold):
         yield from _to_the_hire(case, world)
-        yield from _to_the_manager(case, world)
+        for to in dict.fromkeys([*case.notified.managers, case.hire.manager_key]):
+            if to and case.hire.is_someone_else(to):
+                yield from _to_a_manager(case, world, to)
 
 
 def _of_tasks(case: Case, company: Company, to: str) -> list[news.News]:
@@ -51,24 +53,27 @@ def _to_the_hire(case: Case, world: World) -> Iterator[Job]:
     yield mail_job(case, _HIRE, "Tell the hire of the new date", run, told, facts=facts, if_it_fails="skip")
 
 
-def _to_the_manager(case: Case, world: World) -> Iterator[Job]:
-    notified, hire, to = case.notified, case.hire, case.hire.manager_email
-    if to is None or not hire.is_someone_else(to):
-        return
-    before = notified.manager_knows if notified.manager == hire.manager_key else None
-    start = None if case.cancelled_at else hire.start_date
+def _to_a_manager(case: Case, world: World, to: str) -> Iterator[Job]:
+    """The hire's own, or an earlier one who still expects them."""
+    expecting, hire = case.notified.managers, case.hire
+    before = expecting.get(to)
+    start = hire.start_date if to == hire.manager_key and not case.cancelled_at else None
     if start == before or max(one for one in (start, before) if one) < case.today(world.company):
         return
-    moved = _of_tasks(case, world.company, to)
+    moved, key = _of_tasks(case, world.company, to), f"manager:{desk_of(to)}"
 
     def told() -> None:
-        notified.manager, notified.manager_knows = hire.manager_key, start
+        expecting.pop(to, None)
+        expecting.update({to: start} if start else {})
         for one in moved:
             one.mark_told(is_refused=False)
 
     page = world.links.desk(desk_of(to))
     values: Json = {"before": before, "start": start, "tasks": moved, "page": page, "links": [page]}
-    run = partial(send, case, world, "manager", to=to, place=case.place(world.company), **values)
-    about = "the cancellation" if start is None else "the new date" if before else "the hire"
-    facts = {"to": to, "start_date": start, "number": case.times_done(_MANAGER)}
-    yield mail_job(case, _MANAGER, f"Tell the manager of {about}", run, told, facts=facts, if_it_fails="skip")
+    values |= {"place": case.place(world.company), "is_cancelled": case.cancelled_at is not None}
+    about = "that the hire is not coming" if start is None else "of the new date" if before else "of the hire"
+    run, facts = (
+        partial(send, case, world, "manager", to=to, **values),
+        {"number": case.times_done(key), "start_date": start},
+    )
+    yield mail_job(case, key, f"Tell {to} {about}", run, told, facts=facts, if_it_fails="skip")

@@ -4,7 +4,7 @@ import re
 from collections import ChainMap
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date, time
+from datetime import date, datetime, time
 from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
@@ -161,8 +161,8 @@ def format_time(moment: time, language: str = "en") -> str:
     return dates.format_time(moment, "short", locale=language)
 
 
-def format_zone(zone: ZoneInfo, language: str = "en") -> str:
-    """Such as "Central Time"."""
+def format_zone(zone: ZoneInfo | datetime, language: str = "en") -> str:
+    """Such as "Central Time", or for a moment "Central Daylight Time"."""
     from babel.dates import get_timezone_name
 
     return get_timezone_name(zone, locale=language)
