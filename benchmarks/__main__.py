@@ -12,7 +12,7 @@ MEASURES = {
     measure.__name__: measure
     for measure in (
         *(resumes.warm, resumes.history, resumes.traffic, resumes.cold, resumes.throughput, peers.core),
-        *(growth.memory, growth.importing, growth.the_rest, growth.scale, tasks.tasks),
+        *(growth.memory, growth.importing, growth.the_rest, growth.scale, growth.reports, tasks.tasks),
     )
 }
 

@@ -1,5 +1,6 @@
 """Does the cost stay flat: with a million hires, over many requests, and with a large file?"""
 
+import json
 import os
 import re
 import subprocess
@@ -8,6 +9,8 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from benchmarks.bench import Row, in_turn, request, timed, within
+from dayone.onboarding.case.flow import OnboardingStep
+from dayone.onboarding.reports.counting import BANDS
 from tests.support.rig import JOURNEY, PEOPLE_OPS, soon
 
 # Copies of one real hire that waits for its signature, with starts spread over a year.
@@ -19,6 +22,12 @@ INSERT INTO sessions SELECT app_name, 'p' || n, 'p' || n, replace(state::text, '
   create_time FROM sessions, generate_series(1, {count}) n WHERE id = 'ours0';
 INSERT INTO events SELECT id, app_name, user_id, id, 'e', update_time, '{{}}' FROM sessions WHERE id <> 'ours0';
 INSERT INTO signals SELECT id, 0, id, 'hire_created', '{{}}', 'bench', now() FROM cases WHERE id <> 'ours0';
+"""
+_SPREAD = """
+UPDATE cases SET section = CASE WHEN substr(id, 2)::int % 1000 = 0 THEN 'remote'
+  ELSE (ARRAY['austin', 'oslo', 'singapore'])[1 + substr(id, 2)::int % 3] END WHERE id LIKE 'p%';
+INSERT INTO tallies SELECT md5(month || section), 'dayone', month, section, '{counts}'
+  FROM (SELECT DISTINCT left(sort_key, 7) AS month, section FROM cases WHERE id LIKE 'p%' AND section <> 'remote') groups;
 """
 
 
@@ -64,6 +73,41 @@ def scale(bench):
             yield within(
                 f"{name}, 1,000,000 hires against 1,000", *in_turn(pair, 5 if "nudge" in name else 30, 3), 1.5
             )
+
+
+def reports(bench):
+    """The same twelve months and three offices, with more hires in each. Few are remote."""
+    paths = (
+        "/reports",
+        "/?office=oslo",
+        "/?office=oslo&show=All",
+        "/?office=remote&show=Cancelled",
+        "/?q=nobody",
+    )
+    acts = {path: [] for path in paths}
+    with ExitStack() as running:
+        for count in (100_000, 1_000):
+            site = running.enter_context(bench.site())
+            site.park("ours", 1)
+            bench.postgres.sql(_MULTIPLY.format(count=count), site.database)
+            bench.postgres.sql(_SPREAD.format(counts=json.dumps(_counts(count))), site.database)
+            bench.postgres.sql("VACUUM ANALYZE", site.database)
+            console = running.enter_context(site.side("ours", "console"))
+            for path in paths:
+                acts[path].append(_page(site, console, path))
+        for path, pair in acts.items():
+            row = within(f"GET {path}, 100,000 hires against 1,000", *in_turn(pair, 20, 8), 1.5)
+            yield Row(row.measure, row.figures) if "q=" in path else row
+
+
+def _counts(hires):
+    names = [
+        "ready",
+        "not_ready",
+        *(f"{kind} {team}" for kind in ("overdue", "late") for team in ("it", "manager")),
+    ]
+    names += [f"wait {step} {band}" for step in OnboardingStep for band in BANDS]
+    return dict.fromkeys(names, hires // 100)
 
 
 def _peak_megabytes(function):

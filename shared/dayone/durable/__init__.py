@@ -14,7 +14,7 @@ from dayone.durable.runtime import Reply, Runtime
 from dayone.durable.settings import Settings
 from dayone.durable.state import State
 from dayone.durable.storage.database import Database
-from dayone.durable.storage.records import Clock, Filter, Json, Listing, system_clock
+from dayone.durable.storage.records import Clock, Filter, Json, Listing, Tally, system_clock
 from dayone.durable.tasks import FAILED, Task, TaskKind
 from dayone.durable.workflow import SameAs, Workflow
 
@@ -48,6 +48,7 @@ __all__ = [
     "SameAs",
     "Settings",
     "State",
+    "Tally",
     "Task",
     "TaskKind",
     "Timer",

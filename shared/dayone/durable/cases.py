@@ -60,9 +60,11 @@ class Cases(Generic[S]):
         """The messages that are stored and not yet applied."""
         return self.typed(case_id, self._read.waiting(case_id))
 
-    def held(self, *, limit: int = 50, after: str = "") -> dict[str, list[BaseMessage]]:
-        """Messages that name no known case, by that id and in its order, starting behind `after`."""
-        inboxes = self._read.inboxes(UNMATCHED, limit=limit, after=after)
+    def held(
+        self, *, limit: int = 50, after: str = "", before: str | None = None
+    ) -> dict[str, list[BaseMessage]]:
+        """Messages that name no known case, by that id and in its order, as `page` would turn them."""
+        inboxes = self._read.inboxes(UNMATCHED, limit=limit, after=after, before=before)
         return {case_id: self.typed(case_id, signals) for case_id, signals in inboxes.items()}
 
     def typed(self, case_id: str, signals: list[Signal]) -> list[BaseMessage]:
@@ -73,11 +75,19 @@ class Cases(Generic[S]):
         return messages
 
     def page(
-        self, wanted: Filter | None = None, *, limit: int = 50, after: tuple[str, str] | None = None
+        self,
+        wanted: Filter | None = None,
+        *,
+        limit: int = 50,
+        after: tuple[str, str] | None = None,
+        before: tuple[str, str] | None = None,
     ) -> list[Listed[S]]:
-        """Cases in order of sort key and id, starting behind `after`."""
+        """Cases in order of sort key and id: the first behind `after`, or else the last ahead of `before`."""
         found: list[Listed[S]] = []
-        for case_id, sort_key, stage, status, stored in self._read.page(wanted or Filter(), limit, after):
+        rows = self._read.page(
+            wanted or Filter(), limit, after or before, backwards=bool(before and not after)
+        )
+        for case_id, sort_key, stage, status, stored in rows:
             state: S | Unreadable
             try:
                 state = self._workflow.load(case_id, stored, self.now)
@@ -89,6 +99,16 @@ class Cases(Generic[S]):
     def stages(self, wanted: Filter, *, limit: int) -> list[tuple[str, datetime]]:
         """The stage of each of the first cases, and since when, without reading their states."""
         return self._read.stages(wanted, limit)
+
+    def periods(self) -> list[str]:
+        """Those that have `sums`, in order."""
+        return self._read.periods()
+
+    def sums(
+        self, first: str, last: str, *, section: str | None = None
+    ) -> dict[tuple[str, str], dict[str, int]]:
+        """The cases' tallies from one period to another, added up by period and section. It reads no case."""
+        return self._read.sums(first, last, section)
 
     def failing(self) -> int:
         """How many cases have failed work."""

@@ -47,6 +47,7 @@ def run(port: int, tick: float, environ: Mapping[str, str], say: Callable[[str],
     url = f"http://127.0.0.1:{port}"
     with sandbox(LOCAL_DIRECTORY, environ, url) as local:
         clock = SkippingClock(LOCAL_DIRECTORY)
+        local.mailbox.clock = clock
         app = App(local.environ, clock)
         pages = console.create(app)
         dev_pages.add_to(pages, local.mailbox, clock)

@@ -3,6 +3,7 @@
 from datetime import timedelta
 from typing import Any
 
+from dayone.durable import Nobody
 from dayone.onboarding.commands import Commands
 from dayone.onboarding.messages import BY_KIND
 
@@ -29,10 +30,14 @@ _HIRES: list[tuple[str, str, str, int, list[_Event]]] = [
 ]
 
 
-def add(commands: Commands) -> None:
-    world = commands.world
+def add(commands: Commands) -> int:
+    """Returns how many were new. One that is there, or was erased, is left as it is."""
+    world, added = commands.world, 0
     hours = world.company.hours("people_ops")
     for number, (name, role, country, days, history) in enumerate(_HIRES, 1):
+        if commands.runtime.cases.owner(f"sample-{number}") is not Nobody.YET:
+            continue
+        added += 1
         offices = {office.country for office in world.company.offices.values()}
         details: dict[str, Any] = {
             "name": name,
@@ -46,3 +51,4 @@ def add(commands: Commands) -> None:
         for kind, fields in [("hire_created", details), *history]:
             message = BY_KIND[kind].parse({"hire_id": f"sample-{number}", **fields})
             commands.submit(message, sender="sample", delivery_id="sample")
+    return added

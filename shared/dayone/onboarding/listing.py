@@ -1,34 +1,61 @@
 """What lists, searches and reports know about a hire without reading the case."""
 
-from collections.abc import Iterator
-
-from dayone.durable import Job, Listing
+from dayone.durable import Listing
 from dayone.onboarding.case import Case, Status
 from dayone.onboarding.checklist import desks
 from dayone.onboarding.company import Company
 from dayone.onboarding.fields import searchable
 from dayone.onboarding.followup import risks
+from dayone.onboarding.reports import counting
+from dayone.onboarding.reports.counting import jobs, settle
 from dayone.onboarding.views import UNREADY
 
+__all__ = ["jobs", "of", "search_words", "settle"]
 
-def settle(case: Case, company: Company) -> None:
-    pass
+# Letters that Unicode does not see as a plain one with an accent, and marks that people leave out.
+_PLAIN = str.maketrans(
+    {
+        "ø": "o",
+        "æ": "ae",
+        "œ": "oe",
+        "ð": "d",
+        "đ": "d",
+        "þ": "th",
+        "ł": "l",
+        "\u0131": "i",
+        "ħ": "h",
+        ",": " ",
+    }
+    | dict.fromkeys("'\u2019\u02bc\"", "")
+)
+_SPELT_OUT = str.maketrans({"ø": "oe", "ö": "oe", "å": "aa", "ä": "ae", "ü": "ue"})
 
 
-def jobs(case: Case, company: Company) -> Iterator[Job]:
-    yield from ()
+def search_words(text: str) -> list[str]:
+    return searchable(" ".join(text.split())).translate(_PLAIN).split()
+
+
+def _found_by(*texts: str | None) -> str:
+    """Bjørn is found as "bjorn" and as "bjoern"."""
+    text = " ".join(filter(None, texts)).casefold()
+    return " ".join(dict.fromkeys(search_words(f"{text} {text.translate(_SPELT_OUT)}")))
 
 
 def of(case: Case, company: Company) -> Listing:
     hire = case.hire
-    known = searchable(" ".join(filter(None, [case.hire_id, hire.name, hire.preferred_name, hire.role])))
+    known = _found_by(
+        *(case.hire_id, hire.name, hire.preferred_name, hire.corporate_email),
+        *(hire.role, hire.department, hire.manager_name, hire.manager_email),
+    )
     return Listing(
         status=UNREADY if case.status is Status.COMPLETED and case.lacks else case.status,
         sort_key=hire.start_date.isoformat(),
+        section=counting.office_of(case, company),
         flagged_at=risks.at_risk_from(case, company),
         stage_since=case.step_since,
         viewer=hire.manager_key,
-        search=f"{known} {searchable(hire.email)}",
+        search=f"{known} {_found_by(hire.email)}",
         viewer_search=known,
         tags=desks.tags(case, company),
+        tally=counting.tally(case, company),
     )

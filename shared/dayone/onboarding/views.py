@@ -1,9 +1,11 @@
 """What every interface can read. It needs the database and the company file."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import partial
+from typing import Generic, NamedTuple, TypeVar
 
 from dayone.durable import BaseMessage, Cases, Filter, Json, Listed, Nobody
 from dayone.errors import Invalid, NotFound
@@ -19,6 +21,16 @@ MAX_CHARTED = 1000
 UNFINISHED = (Status.ACTIVE, Status.BLOCKED)
 UNREADY = "unready"  # In lists: the steps are completed, and something else is missing.
 _UNKNOWN = "There is no hire with this id"
+
+T = TypeVar("T")
+
+
+class Page(NamedTuple, Generic[T]):
+    """`previous` is the `before` of the page ahead of this one, and `following` the `after` of the next."""
+
+    rows: dict[str, T]
+    previous: str | None
+    following: str | None
 
 
 @dataclass(frozen=True)
@@ -82,11 +94,13 @@ class Views:
             "timeline": self.read.timeline(case.hire_id),
         }
 
-    def unmatched(self, after: str = "") -> tuple[dict[str, list[BaseMessage]], str | None]:
-        """Signals that name no known hire, by that id, and the `after` of the following page."""
-        found = self.read.held(limit=PAGE_SIZE + 1, after=after)
-        shown = dict(list(found.items())[:PAGE_SIZE])
-        return shown, list(shown)[-1] if len(found) > PAGE_SIZE else None
+    def unmatched(self, after: str = "", before: str = "") -> Page[list[BaseMessage]]:
+        """Signals that name no known hire, by that id."""
+        return paged(
+            lambda limit, after, before: self.read.held(limit=limit, after=after, before=before),
+            after,
+            before,
+        )
 
     def export(self, hire_id: str, *, with_answers: bool = True) -> Json:
         """All that is stored about one hire, as it is stored."""
@@ -103,14 +117,25 @@ class Views:
         """Hires by start date, and the `after` of the following page."""
         if not 1 <= limit <= MAX_PAGE_SIZE:
             raise Invalid({"limit": f"must be from 1 to {MAX_PAGE_SIZE}"})
-        cursor = re.fullmatch(r"([\d-]{10})_([\w.-]{1,64})", after or "", re.ASCII)
-        if after and not cursor:
-            raise Invalid({"after": "must be the `next` value of an earlier page"})
-        rows = self.read.page(wanted, limit=limit + 1, after=(cursor[1], cursor[2]) if cursor else None)
-        following = f"{rows[limit - 1].sort_key}_{rows[limit - 1].case_id}" if len(rows) > limit else None
-        return [
-            row.state if isinstance(row.state, Case) else SetAside(row) for row in rows[:limit]
-        ], following
+        found = self._by_place(wanted, limit + 1, after or "", "")
+        return list(found.values())[:limit], list(found)[limit - 1] if len(found) > limit else None
+
+    def browse(self, wanted: Filter, after: str = "", before: str = "") -> Page[Case | SetAside]:
+        """Hires by start date, for a person who turns pages both ways."""
+        return paged(partial(self._by_place, wanted), after, before)
+
+    def _by_place(self, wanted: Filter, limit: int, after: str, before: str) -> dict[str, Case | SetAside]:
+        rows = self.read.page(
+            wanted, limit=limit, after=_place("after", after), before=_place("before", before)
+        )
+        return {
+            f"{row.sort_key}_{row.case_id}": row.state if isinstance(row.state, Case) else SetAside(row)
+            for row in rows
+        }
+
+    def count(self, wanted: Filter) -> int:
+        """It stops at `MAX_CHARTED`."""
+        return len(self.read.stages(wanted, limit=MAX_CHARTED))
 
     def each(self, wanted: Filter, *, starting: date | None = None) -> Iterator[Case | SetAside]:
         following = f"{starting}_-" if starting else None
@@ -134,15 +159,35 @@ class Views:
     def everyone(self, status: str | None = None) -> Iterator[Json]:
         return map(_outline, self.each(_with(status)))
 
-    def waits(self, viewer: str | None = None) -> dict[str, list[timedelta]]:
+    def waits(self, viewer: str | None = None, office: str | None = None) -> dict[str, list[timedelta]]:
         """How long each unfinished hire has stood at its step, for those who start first."""
         found: dict[str, list[timedelta]] = {
             step: [] for step in OnboardingStep if step is not OnboardingStep.COMPLETED
         }
         now = self.read.now
-        for step, since in self.read.stages(Filter(UNFINISHED, viewer=viewer), limit=MAX_CHARTED):
+        for step, since in self.read.stages(
+            Filter(UNFINISHED, section=office, viewer=viewer), limit=MAX_CHARTED
+        ):
             found.get(step, []).append(now - since)
         return found
+
+
+def paged(read: Callable[[int, str, str], dict[str, T]], after: str, before: str) -> Page[T]:
+    """`read(limit, after, before)` gives rows in order, by place. An emptied page leads to the first."""
+    before = "" if after else before
+    rows = list(read(PAGE_SIZE + 1, after, before).items())
+    has_more = len(rows) > PAGE_SIZE
+    if (before and not has_more) or (after and not rows):
+        return paged(read, "", "")
+    rows = rows[-PAGE_SIZE:] if before else rows[:PAGE_SIZE]
+    return Page(dict(rows), rows[0][0] if after or before else None, rows[-1][0] if has_more else None)
+
+
+def _place(name: str, cursor: str) -> tuple[str, str] | None:
+    found = re.fullmatch(r"([\d-]{10})_([\w.-]{1,64})", cursor, re.ASCII)
+    if cursor and not found:
+        raise Invalid({name: "must be the `next` value of an earlier page"})
+    return (found[1], found[2]) if found else None
 
 
 def _with(status: str | None, viewer: str | None = None) -> Filter:

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any
 
 COLUMNS = (
@@ -34,11 +35,15 @@ _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
 def csv_lines(hires: Iterable[dict[str, Any]]) -> Iterator[str]:
+    facts = (hire | hire["new_hire_details"] for hire in hires)
+    return table_lines(chain([COLUMNS], ([one.get(column) for column in COLUMNS] for one in facts)))
+
+
+def table_lines(rows: Iterable[Iterable[object]]) -> Iterator[str]:
     """Lines with their CRLF, to be written as UTF-8. Excel needs the byte-order mark to see that it is."""
-    yield "\ufeff" + _line(COLUMNS)
-    for hire in hires:
-        facts = hire | hire["new_hire_details"]
-        yield _line(_guarded(str(facts.get(column) or "")) for column in COLUMNS)
+    for number, row in enumerate(rows):
+        line = _line("" if cell is None else _guarded(str(cell)) for cell in row)
+        yield line if number else "\ufeff" + line
 
 
 def unguarded(text: str) -> str:

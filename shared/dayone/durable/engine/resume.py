@@ -146,7 +146,7 @@ class Resume(Generic[S]):
         if job.alias:
             self._names.claim(job.alias)
         if isinstance(job, Forget):
-            self.erased = self._lease.delete()
+            self.erased = self._lease.delete(tally=self._workflow.listing(self.state).tally)
             if self.erased:
                 self._log("erased", job)
         elif isinstance(job, Timer):

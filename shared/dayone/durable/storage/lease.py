@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING, Any
 
 import sqlalchemy as sa
 
+from dayone.durable.storage import tallies
 from dayone.durable.storage.queries import OWN_EVENTS, session_of
-from dayone.durable.storage.records import PRIVATE, Json, Nobody, Signal, Summary
+from dayone.durable.storage.records import PRIVATE, Json, Nobody, Signal, Summary, Tally
 from dayone.durable.storage.tables import cases, names, sessions, user_states
 
 if TYPE_CHECKING:
@@ -33,6 +34,7 @@ class Lease:
         self._store = store
         self._owner: str = row.lease_owner
         self._consumed: int = row.consumed
+        self._tally: Json | None = row.tally
         self._events: list[Json] = []
         self._workflow = store.queries.workflow
         self.row_id: str = row.id
@@ -105,9 +107,13 @@ class Lease:
         """Commit, set the timer and let go. True if a signal came in meanwhile: the case is then due now."""
         with self._store.database.transaction() as connection:
             release, now = self._store.queries.release, self._store.clock()
-            return (
-                self._save(connection, release, summary, until=due_at, now=now, seen=self._seen) > self._seen
+            # Checkpoints are spared the sums: if this worker dies, the one that takes over gets here.
+            tally = tallies.stored(summary.tally)
+            received = self._save(
+                connection, release, summary, until=due_at, now=now, seen=self._seen, tally=tally
             )
+            tallies.replace(connection, self._workflow, self._tally, tally)
+            return received > self._seen
 
     def set_aside(self, until: datetime, edition: int | None) -> None:
         """Let go of a case that cannot be worked on, and flag it. Nothing since the last commit is kept."""
@@ -123,10 +129,10 @@ class Lease:
             owner: str | None = connection.scalar(queries.named, {"name": name})
         return owner.removeprefix(queries.prefix) if owner else Nobody.ANY_MORE
 
-    def delete(self, *, heir: str | None = None) -> bool:
+    def delete(self, *, heir: str | None = None, tally: Tally | None = None) -> bool:
         """Remove the case and all that it stored, unless a signal came in meanwhile (False).
 
-        Its names pass to `heir`, or else stay as tombstones.
+        Its names pass to `heir`, or else stay as tombstones. The lasting part of `tally` stays in the sums.
         """
         with self._held() as (connection, received):
             if received > self._seen:
@@ -138,6 +144,7 @@ class Lease:
             its_user = (user_states.c.app_name == self._workflow, user_states.c.user_id == self.case_id)
             connection.execute(sa.delete(user_states).where(*its_user))
             connection.execute(sa.delete(cases).where(cases.c.id == self.row_id))
+            tallies.replace(connection, self._workflow, self._tally, tallies.stored(tally, is_forgotten=True))
             return True
 
     @contextmanager
@@ -154,7 +161,8 @@ class Lease:
     def _save(
         self, connection: sa.Connection, fence: sa.Executable, summary: Summary, **values: object
     ) -> int:
-        received = self._fence(connection, fence, consumed=self._consumed, **vars(summary), **values)
+        columns = {name: value for name, value in vars(summary).items() if name != "tally"}
+        received = self._fence(connection, fence, consumed=self._consumed, **columns, **values)
         if self._events:
             queries = self._store.queries
             session = {"state": self.state, "update_time": self._last_event_at}

@@ -37,6 +37,7 @@ _PLACE = (
     cases.c.stage,
     cases.c.reported,
     cases.c.edition,
+    cases.c.tally,
 )
 _is_free = sa.or_(cases.c.lease_owner.is_(None), cases.c.due_at <= _now)
 _is_ours = sa.and_(cases.c.id == _case, cases.c.lease_owner == _owner)

@@ -1,5 +1,6 @@
 """The queries that read one workflow's cases, as they are stored."""
 
+from collections import Counter
 from datetime import datetime
 from typing import Any
 
@@ -8,7 +9,7 @@ import sqlalchemy as sa
 from dayone.durable.storage.database import Database
 from dayone.durable.storage.queries import OWN_EVENTS, Queries, session_of
 from dayone.durable.storage.records import Clock, Filter, Json, Nobody, Signal
-from dayone.durable.storage.tables import cases, events, sessions, signals, user_states
+from dayone.durable.storage.tables import cases, events, sessions, signals, tallies, user_states
 
 
 class Reader:
@@ -69,13 +70,12 @@ class Reader:
         inbox = self._rows(Queries.inbox, case=self._prefix + case_id, after=0)
         return {"signals": [row._asdict() for row in inbox], "events": self.events(case_id)}
 
-    def inboxes(self, status: str, *, limit: int, after: str) -> dict[str, list[Signal]]:
-        """The signals of the cases in this status, in order of id, starting behind `after`."""
-        found = sa.select(cases.c.id).where(
-            self._queries.is_its, cases.c.status == status, cases.c.id > self._prefix + after
-        )
+    def inboxes(self, status: str, *, limit: int, after: str, before: str | None) -> dict[str, list[Signal]]:
+        """The signals of the cases in this status, in order of id, next to `after` or `before`."""
+        side = cases.c.id < self._prefix + before if before else cases.c.id > self._prefix + after
+        found = sa.select(cases.c.id).where(self._queries.is_its, cases.c.status == status, side)
         query = sa.select(signals.c.case_id, *Queries.inbox.selected_columns).where(
-            signals.c.case_id.in_(found.order_by(cases.c.id).limit(limit))
+            signals.c.case_id.in_(found.order_by(cases.c.id.desc() if before else cases.c.id).limit(limit))
         )
         inboxes: dict[str, list[Signal]] = {}
         for case_id, *signal in self._rows(query.order_by(signals.c.case_id, signals.c.number)):
@@ -87,9 +87,29 @@ class Reader:
         query = sa.select(sa.func.count()).where(self._queries.is_its, cases.c.failing_since.is_not(None))
         return int(self._rows(query)[0][0])
 
-    def page(self, wanted: Filter, limit: int, after: tuple[str, str] | None) -> list[Any]:
-        """The id, sort key, stage, status and state of cases in order, starting behind `after`."""
-        found = self._first(wanted, limit, after and (after[0], self._prefix + after[1])).subquery()
+    def periods(self) -> list[str]:
+        query = sa.select(tallies.c.period).distinct().where(tallies.c.workflow == self._workflow)
+        return sorted(row.period for row in self._rows(query))
+
+    def sums(self, first: str, last: str, section: str | None) -> dict[tuple[str, str], dict[str, int]]:
+        query = sa.select(tallies.c.period, tallies.c.section, tallies.c.counts).where(
+            tallies.c.workflow == self._workflow,
+            tallies.c.period.between(first, last),
+            sa.true() if section is None else tallies.c.section == section,
+        )
+        found: dict[tuple[str, str], Counter[str]] = {}
+        for row in self._rows(query):
+            found.setdefault((row.period, row.section), Counter()).update(row.counts)
+        return {
+            group: {name: count for name, count in counts.items() if count}
+            for group, counts in found.items()
+            if any(counts.values())
+        }
+
+    def page(self, wanted: Filter, limit: int, edge: tuple[str, str] | None, *, backwards: bool) -> list[Any]:
+        """The id, sort key, stage, status and state of the cases next to `edge`, in order."""
+        edge = edge and (edge[0], self._prefix + edge[1])
+        found = self._first(wanted, limit, edge, backwards=backwards).subquery()
         bare = sa.func.substr(found.c.id, len(self._prefix) + 1)
         return self._rows(
             sa.select(sessions.c.id, found.c.sort_key, found.c.stage, found.c.status, sessions.c.state)
@@ -101,27 +121,31 @@ class Reader:
         found = self._first(wanted, limit, None).subquery()
         return self._rows(sa.select(found.c.stage, found.c.stage_since))
 
-    def _first(self, wanted: Filter, limit: int, after: tuple[str, str] | None) -> Any:
+    def _first(
+        self, wanted: Filter, limit: int, edge: tuple[str, str] | None, *, backwards: bool = False
+    ) -> Any:
+        order, place = sa.desc if backwards else sa.asc, sa.tuple_(cases.c.sort_key, cases.c.id)
         query = sa.select(cases.c.id, cases.c.sort_key, cases.c.stage, cases.c.status, cases.c.stage_since)
         text = cases.c.search if wanted.viewer is None else cases.c.viewer_search
         tags = ((" " + cases.c.tags + " ").contains(f" {tag} ", autoescape=True) for tag in wanted.tags)
         conditions = [
             (True, self._queries.is_its),
             (True, cases.c.sort_key.is_not(None)),
-            (after, sa.tuple_(cases.c.sort_key, cases.c.id) > (after or ("", ""))),
+            (edge, place < (edge or ("", "")) if backwards else place > (edge or ("", ""))),
+            (wanted.section is not None, cases.c.section == wanted.section),
             (wanted.stage, cases.c.stage == wanted.stage),
             (wanted.viewer is not None, cases.c.viewer == (wanted.viewer or "")),
-            (wanted.search, text.contains(wanted.search or "", autoescape=True)),
+            *((True, text.contains(word, autoescape=True)) for word in (wanted.search or "").split()),
             (wanted.flagged, cases.c.flagged_at <= self._clock()),
             (wanted.with_tasks, cases.c.open_tasks > 0),
             (wanted.tags, sa.or_(sa.false(), *tags)),
             (wanted.due_by, cases.c.due_at <= (wanted.due_by or self._clock())),
         ]
         query = query.where(*(condition for applies, condition in conditions if applies))
-        query = query.order_by(cases.c.sort_key, cases.c.id).limit(limit)
+        query = query.order_by(order(cases.c.sort_key), order(cases.c.id)).limit(limit)
         if not wanted.statuses:
             return query
         # One short walk of the index for each status. With IN, the database would sort all their rows.
         walks = (sa.select(query.where(cases.c.status == status).subquery()) for status in wanted.statuses)
         both = sa.union_all(*walks).subquery()
-        return sa.select(both).order_by(both.c.sort_key, both.c.id).limit(limit)
+        return sa.select(both).order_by(order(both.c.sort_key), order(both.c.id)).limit(limit)

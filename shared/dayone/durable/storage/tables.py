@@ -1,5 +1,6 @@
 """The tables, as the queries see them. `migrations/` creates them, and a test holds the two equal."""
 
+import uuid
 from datetime import UTC, datetime
 
 import sqlalchemy as sa
@@ -45,6 +46,8 @@ cases = sa.Table(
     sa.Column("search", sa.Text),
     sa.Column("viewer_search", sa.Text),
     sa.Column("tags", sa.Text),
+    sa.Column("section", sa.Text),
+    sa.Column("tally", sa.JSON(none_as_null=True)),  # The case's share of `tallies`.
     sa.Column("edition", sa.Integer, server_default="0"),
     sa.Column("failing_since", Utc),
     sa.Column("reported", sa.Integer),
@@ -58,6 +61,19 @@ cases = sa.Table(
     sa.Index("cases_by_viewer", "workflow", "viewer"),
     sa.Index("cases_in_order", "workflow", "sort_key", "id"),
     sa.Index("cases_by_status", "workflow", "status", "sort_key", "id"),
+    sa.Index("cases_by_section", "workflow", "section", "status", "sort_key", "id"),
+)
+
+# A period and section can have several rows, which add up.
+tallies = sa.Table(
+    "tallies",
+    metadata,
+    sa.Column("id", sa.String(32), primary_key=True, default=lambda: uuid.uuid4().hex),
+    sa.Column("workflow", sa.String(32), nullable=False),
+    sa.Column("period", sa.Text, nullable=False),
+    sa.Column("section", sa.Text, nullable=False),
+    sa.Column("counts", sa.JSON, nullable=False),
+    sa.Index("tallies_by_period", "workflow", "period", "section"),
 )
 
 # The inbox. A case has consumed the signals numbered up to `cases.consumed`; they stay to spot repeats.

@@ -3,7 +3,19 @@
 from flask import Flask
 from flask_wtf.csrf import CSRFProtect
 
-from dayone.web.console import actions, api, chat, checklist, cohorts, formats, hires, lists, preview, sign_in
+from dayone.web.console import (
+    actions,
+    api,
+    chat,
+    checklist,
+    cohorts,
+    formats,
+    hires,
+    lists,
+    preview,
+    reports,
+    sign_in,
+)
 from dayone.web.pages import site
 from dayone.wiring import App
 
@@ -25,6 +37,6 @@ def create(app: App) -> Flask:
     flask.before_request(sign_in.admit)
     flask.jinja_env.filters |= formats.FILTERS
     flask.jinja_env.globals |= formats.NAMES
-    for part in (sign_in, lists, hires, actions, checklist, cohorts, preview, chat, api):
+    for part in (sign_in, lists, hires, actions, checklist, cohorts, preview, reports, chat, api):
         flask.register_blueprint(part.routes)
     return flask

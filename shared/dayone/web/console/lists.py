@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import timedelta
 from statistics import median_low
+from typing import NamedTuple
 
 from flask import Blueprint, g, render_template, request
 from flask.typing import ResponseReturnValue
@@ -10,8 +11,9 @@ from flask.typing import ResponseReturnValue
 from dayone.durable import Filter
 from dayone.onboarding.case import Case, Status
 from dayone.onboarding.case.flow import OnboardingStep
-from dayone.onboarding.fields import searchable
 from dayone.onboarding.followup import held
+from dayone.onboarding.listing import search_words
+from dayone.onboarding.reports.summary import office_name
 from dayone.onboarding.views import MAX_CHARTED, UNFINISHED, UNREADY, SetAside
 from dayone.web.console.hires import is_at_risk
 from dayone.web.console.sign_in import open_to
@@ -19,34 +21,58 @@ from dayone.web.pages import dayone
 
 routes = Blueprint("lists", __name__)
 
+MOST_WORDS = 8
+
+
+class Tab(NamedTuple):
+    wanted: Filter
+    if_empty: str
+
+
 _SHOWS = {
-    "Not ready": Filter((*UNFINISHED, UNREADY)),
-    "At risk": Filter(flagged=True),
-    "Blocked": Filter((Status.BLOCKED,)),
-    "Ready": Filter((Status.COMPLETED,)),
-    "Cancelled": Filter((Status.CANCELLED,)),
-    "All": Filter(),
+    "Not ready": Tab(Filter((*UNFINISHED, UNREADY)), "No hire is waiting for anything."),
+    "At risk": Tab(Filter(flagged=True), "No hire is at risk."),
+    "Blocked": Tab(Filter((Status.BLOCKED,)), "No hire is blocked."),
+    "Ready": Tab(Filter((Status.COMPLETED,)), "No hire is ready yet."),
+    "Cancelled": Tab(Filter((Status.CANCELLED,)), "No hire is cancelled."),
+    # Naming every status lets the list of one office use its index.
+    "All": Tab(Filter((*Status, UNREADY)), "No hire is on record."),
 }
+
+routes.add_app_template_global(office_name)
+
+
+def asked(name: str) -> str:
+    """A part of the query, without the one character that Postgres refuses."""
+    return request.args.get(name, "").replace("\0", "").strip()[:200]
 
 
 @routes.get("/")
 @open_to("managers")
 def index() -> ResponseReturnValue:
-    query, views = request.args, dayone().views()
-    search = searchable(query.get("q", "").strip()[:200])
-    show = query.get("show") or ("All" if search else "Not ready")
-    step = query.get("step") if query.get("step") in set(OnboardingStep) else None
-    wanted = replace(_SHOWS.get(show, Filter()), search=search, stage=step, viewer=g.person.viewer)
-    cases, following = views.cases(wanted, after=query.get("after"))
-    waits = views.waits(g.person.viewer)
+    views, viewer, office = dayone().views(), g.person.viewer, asked("office") or None
+    search = " ".join(search_words(asked("q"))[:MOST_WORDS])
+    show = asked("show") if asked("show") in _SHOWS else "All" if search else "Not ready"
+    step = asked("step") if asked("step") in set(OnboardingStep) else None
+    wanted = replace(_SHOWS[show].wanted, search=search, stage=step, section=office, viewer=viewer)
+    page = views.browse(wanted, asked("after"), asked("before"))
+    here = everywhere = len(page.rows)
+    if search and (show != "All" or step or office):
+        here = views.count(wanted) if page.previous or page.following else here
+        everywhere = views.count(Filter(search=search, viewer=viewer))
+    waits = views.waits(viewer, office)
     return render_template(
         "console/hires.html",
-        rows=[(case, is_at_risk(case)) for case in cases if isinstance(case, Case)],
-        set_aside=[case for case in cases if isinstance(case, SetAside)],
-        following=following,
+        page=page,
+        rows=[(case, is_at_risk(case)) for case in page.rows.values() if isinstance(case, Case)],
+        set_aside=[case for case in page.rows.values() if isinstance(case, SetAside)],
+        has_hires=bool(page.rows or views.read.stages(Filter(viewer=viewer), limit=1)),
+        elsewhere=max(0, everywhere - here),
+        is_at_least=everywhere >= MAX_CHARTED,
         shows=_SHOWS,
         show=show,
         step=step,
+        chosen={"show": show, "step": step, "office": office, "q": asked("q") or None},
         waits=[
             (at, len(all_), median_low(all_ or [timedelta()]), max(all_, default=None))
             for at, all_ in waits.items()
@@ -57,16 +83,20 @@ def index() -> ResponseReturnValue:
 
 @routes.get("/tasks")
 def open_tasks() -> ResponseReturnValue:
-    views = dayone().views()
-    cases, following = views.cases(Filter(with_tasks=True), after=request.args.get("after"))
-    unmatched, more_unmatched = views.unmatched(request.args.get("unmatched_after", "").replace("\0", ""))
+    app = dayone()
+    views = app.views()
+    page = views.browse(Filter(with_tasks=True), asked("after"), asked("before"))
     return render_template(
         "console/tasks.html",
-        cases=[case for case in cases if isinstance(case, Case)],
-        set_aside=[case for case in cases if isinstance(case, SetAside)],
-        following=following,
+        page=page,
+        cases=[case for case in page.rows.values() if isinstance(case, Case)],
+        set_aside=[case for case in page.rows.values() if isinstance(case, SetAside)],
+        today=app.company().hours("people_ops").day_of(app.clock()),
         failing=views.read.failing(),
-        unmatched=unmatched,
-        more_unmatched=more_unmatched,
+        unmatched=views.unmatched(asked("unmatched_after"), asked("unmatched_before")),
+        places={  # Turning one list's page leaves the other's as it is.
+            name: {prefix + side: asked(prefix + side) or None for side in ("after", "before")}
+            for name, prefix in (("tasks", ""), ("unmatched", "unmatched_"))
+        },
         described=held.described,
     )

@@ -1,4 +1,4 @@
-"""Workflows, editions of their rules, and what lists and a retry of all need to know about a case."""
+"""Workflows, editions of their rules, and what lists, sums and a retry of all need to know about a case."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -15,6 +15,7 @@ _INDEXES = {
     "cases_by_status": ["status", "sort_key", "id"],
     "cases_by_edition": ["edition", "due_at"],
     "cases_failing": ["failing_since"],
+    "cases_by_section": ["section", "status", "sort_key", "id"],
 }
 
 
@@ -25,6 +26,15 @@ def upgrade() -> None:
         sa.Column("fingerprint", sa.String(64), primary_key=True),
         sa.Column("number", sa.Integer, nullable=False),
     )
+    op.create_table(
+        "tallies",
+        sa.Column("id", sa.String(32), primary_key=True),
+        sa.Column("workflow", sa.String(32), nullable=False),
+        sa.Column("period", sa.Text, nullable=False),
+        sa.Column("section", sa.Text, nullable=False),
+        sa.Column("counts", sa.JSON, nullable=False),
+    )
+    op.create_index("tallies_by_period", "tallies", ["workflow", "period", "section"])
     # A warm instance of the first release claims every due row, and would take another workflow's case
     # for stray signals. Its leases lack the mark that this check asks for.
     op.execute(
@@ -38,8 +48,10 @@ def upgrade() -> None:
     op.add_column("cases", sa.Column("reported", sa.Integer))
     op.add_column("cases", sa.Column("viewer_search", sa.Text))
     op.add_column("cases", sa.Column("tags", sa.Text))
+    op.add_column("cases", sa.Column("section", sa.Text))
+    op.add_column("cases", sa.Column("tally", sa.JSON))
     op.execute("UPDATE cases SET edition = NULL WHERE id = '@digest'")
     for name, columns in _INDEXES.items():
-        if name not in {"cases_by_edition", "cases_failing"}:
+        if name not in {"cases_by_edition", "cases_failing", "cases_by_section"}:
             op.drop_index(name, "cases")
         op.create_index(name, "cases", ["workflow", *columns])
