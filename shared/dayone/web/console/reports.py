@@ -5,7 +5,7 @@ from datetime import date
 
 from flask import Blueprint, Response, render_template
 from flask.typing import ResponseReturnValue
-from werkzeug.exceptions import BadRequest, NotFound
+from werkzeug.exceptions import BadRequest
 
 from dayone.onboarding.reports.summary import TABLES, Report, in_words
 from dayone.spreadsheets.export import table_lines
@@ -52,10 +52,11 @@ def page() -> ResponseReturnValue:
     )
 
 
-@routes.get("/reports/<table>.csv")
 def export(table: str) -> ResponseReturnValue:
-    if table not in TABLES:
-        raise NotFound(f"The reports are {', '.join(TABLES)}")
     lines = table_lines(_report(_chosen()).table(table))
     disposition = f'attachment; filename="dayone-{table}.csv"'
     return Response(lines, mimetype="text/csv", headers={"Content-Disposition": disposition})
+
+
+for _table in TABLES:
+    routes.add_url_rule(f"/reports/{_table}.csv", view_func=export, defaults={"table": _table})
