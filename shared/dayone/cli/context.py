@@ -53,6 +53,7 @@ def with_real_dates(fields: dict[str, Any], now: datetime) -> dict[str, Any]:
 
 def submit(kind: str, fields: dict[str, Any], *, by: str | None = None, yes: bool = False) -> None:
     """Send a message about a hire, in the name of whoever runs the command, and print what came of it."""
+    from dayone.durable import digest
     from dayone.onboarding.messages import BY_KIND, HireCreated
 
     dayone = app()
@@ -63,6 +64,13 @@ def submit(kind: str, fields: dict[str, Any], *, by: str | None = None, yes: boo
     is_unmatched = kind == "erase" and dayone.views().read.waiting(message.case_id)
     if not isinstance(message, HireCreated) and not is_unmatched:
         dayone.views().stored(message.hire_id)  # A mistyped id is an error here, and not a held signal.
+    if isinstance(message, HireCreated):
+        known = commands.known(message.case_id)
+        if known and not known.cancelled_at and known.first_details == digest(message.payload()):
+            # A script may be run twice, so this is no error.
+            click.echo(f"Nothing is added: {known.hire.name} was added before.", err=True)
+        else:
+            commands.refuse_a_known(message)
     if doubts := commands.doubts(message):
         click.echo("\n".join(doubts), err=True)
         # A script is not asked. What it sends waits for People Ops, as a webhook's would.
@@ -70,8 +78,8 @@ def submit(kind: str, fields: dict[str, Any], *, by: str | None = None, yes: boo
             message = BY_KIND[kind].parse(fields | {"start_date_confirmed": True})
     reply = commands.submit(message, sender=by or getpass.getuser())
     click.echo(f"{reply.hire_id}  {reply.current_step or 'erased'}  {reply.outcome}")
-    if reply.outcome == "pending":
+    case = commands.known(reply.hire_id)
+    if case and case.blocker:
+        click.echo(f"Blocked: {case.blocker['cause']}. See `dayone show {reply.hire_id}`.", err=True)
+    elif reply.outcome == "pending":
         click.echo(f"It is stored, and work is left: see `dayone show {reply.hire_id}`.", err=True)
-    is_edit = kind in {"hire_created", "hire_changed"} and reply.current_step and reply.outcome != "pending"
-    if is_edit and (blocker := dayone.views().case(reply.hire_id).blocker):
-        click.echo(f"Blocked: {blocker['cause']}. See `dayone show {reply.hire_id}`.", err=True)

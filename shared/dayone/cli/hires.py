@@ -133,7 +133,7 @@ def retry(hire_id: str | None, everyone: bool) -> None:
 @click.option("--approve/--deny", "approved", default=None, help="For a task that asks yes or no.")
 @click.option("--group", "groups", multiple=True, help="With --approve: grant only these of the proposed.")
 def close(by: str | None, groups: tuple[str, ...], **fields: str | None) -> None:
-    """Close a task. `show` lists the open ones."""
+    """Close a task. `show` lists the open ones. A blocker whose cause stands cannot be closed."""
     submit("task_closed", {**fields, "groups": groups or None}, by=by)
 
 
@@ -148,8 +148,14 @@ def change(yes: bool, **fields: str | None) -> None:
 @click.command()
 @click.argument("hire_id")
 @click.option("--reason", help="For the record.")
-def cancel(**fields: str | None) -> None:
-    """Cancel a hire for good. The account is disabled, and the candidate is sent nothing."""
+@click.option(
+    "--withdraw-invitation", is_flag=True, help="Mail the candidate a cancellation of their first week."
+)
+def cancel(**fields: str | bool | None) -> None:
+    """Cancel a hire for good. The account is disabled, and the manager is told, without the reason.
+
+    The candidate is sent nothing, unless you withdraw the invitation. That also works afterwards.
+    """
     submit("hire_changed", {**fields, "cancelled": True})
 
 

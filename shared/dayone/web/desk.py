@@ -44,6 +44,7 @@ def page(viewer: Viewer, **more: Any) -> str:
         is_past=is_past,
         following=following,
         said=_SAID.get(request.args.get("said", "")),
+        tone="warn" if request.args.get("said") == "gone" else "good",
         words=dayone().letters().words("en"),
         console=dayone().world().links.console() + "mine",
         rules=tasks.rules,

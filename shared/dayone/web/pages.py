@@ -1,9 +1,12 @@
 """What the console and the portal share: templates, headers and error pages."""
 
+import re
 from typing import cast
+from urllib.parse import urlsplit
 
 from flask import Flask, Response, current_app, request
 from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import HTTPException
 
 from dayone.durable.functions import MAX_BODY_BYTES, explain
 from dayone.onboarding.case.flow import OnboardingStep
@@ -22,6 +25,21 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "X-Robots-Tag": "noindex",
+}
+# For each status: the heading, and what to do.
+_PLAIN = {
+    400: ("That did not work", "Nothing was saved. Go back, reload the page and try again."),
+    403: ("You do not have access to this", "If you should have, ask People Ops."),
+    404: ("There is nothing here", "The address may be mistyped, or the hire may have been erased."),
+    405: (
+        "This address cannot be used that way",
+        "Nothing was saved. Go back, and use the buttons there.",
+    ),
+    410: ("This link has expired", ""),
+    413: ("That is too large", "Nothing was saved. Go back, and send less at a time."),
+    429: ("That was too fast", "Wait a minute, and try again."),
+    500: ("Something went wrong", "See whether it was saved before you try again. Tell IT if it goes on."),
+    503: ("Dayone cannot be used just now", "Try again in a minute. Tell IT if it goes on."),
 }
 
 
@@ -44,13 +62,31 @@ def site(app: App) -> Flask:
     return flask
 
 
+def came_from() -> str | None:
+    """The path and query of the page before this one, if it was one of ours."""
+    before = urlsplit(request.referrer or "")
+    if before.netloc != request.host or not re.match(r"/(?![/\\])", before.path):
+        return None
+    return f"{before.path}?{before.query}".removesuffix("?")
+
+
 def _error_page(error: Exception) -> ResponseReturnValue:
     problem = explain(error)
     if request.path.startswith("/api/"):
         return problem.as_json()
+    title, advice = _PLAIN.get(problem.status, _PLAIN[500 if problem.status >= 500 else 400])
+    # The framework's own descriptions are for developers.
+    is_stock = isinstance(error, HTTPException) and error.description == type(error).description
+    shown = {
+        "title": title,
+        "detail": None if is_stock else problem.detail,
+        "advice": advice,
+        "back": came_from(),
+        "is_console": "csrf" in current_app.extensions,
+    }
     # Rendered without the context processors, since it may be the company file that failed.
     return (
-        current_app.jinja_env.get_template("error.html").render(problem=problem),
+        current_app.jinja_env.get_template("error.html").render(shown),
         problem.status,
         problem.headers,
     )

@@ -6,7 +6,7 @@ from dayone.durable import BaseMessage, Json, Outcome
 from dayone.onboarding.case import Case, tasks
 from dayone.onboarding.checklist import results
 from dayone.onboarding.company import Company
-from dayone.onboarding.lifecycle import doubts
+from dayone.onboarding.lifecycle import doubts, labels
 from dayone.onboarding.messages import HardwareDelivered, HireChanged, HireCreated
 from dayone.onboarding.steps import account, laptop, welcome
 from dayone.onboarding.steps.signing import documents
@@ -31,9 +31,8 @@ def change(case: Case, company: Company, message: HireChanged) -> Outcome:
 
     case.new_hire_details = new
     if news:
-        case.note(
-            "Changed " + ", ".join(f"{field} to {value or 'nothing'}" for field, value in news.items()), by=by
-        )
+        said = (labels.change(field, getattr(old, field), value, company) for field, value in news.items())
+        case.note("; ".join(said), by=by)
     if "start_date" in news or is_confirmed:
         doubts.new_start_date(case, company, message)
         case.close_task(tasks.NOT_STARTED, "The start date has moved")
@@ -110,5 +109,7 @@ def after_cancelling(case: Case, message: BaseMessage) -> Outcome:
     if not isinstance(message, HireChanged) or not message.cancelled:
         return Outcome.IGNORED
     is_news = message.withdraw_invitation and not case.notified.withdraws_invitation
-    case.notified.withdraws_invitation |= is_news
+    if is_news:
+        case.notified.withdraws_invitation = True
+        case.note("The first week is to be taken out of the candidate's calendar", by=message.sent_by)
     return Outcome.APPLIED if is_news else Outcome.DUPLICATE

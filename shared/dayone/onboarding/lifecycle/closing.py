@@ -5,8 +5,7 @@ from dayone.errors import Invalid
 from dayone.onboarding.case import Case, tasks
 from dayone.onboarding.case.flow import OnboardingStep
 from dayone.onboarding.checklist import progress
-from dayone.onboarding.company import Company
-from dayone.onboarding.lifecycle import changes
+from dayone.onboarding.lifecycle import changes, remedies
 from dayone.onboarding.messages import TaskClosed
 from dayone.onboarding.ports import Account
 from dayone.onboarding.steps import account
@@ -18,10 +17,12 @@ def meant(case: Case, task_id: str) -> Task | None:
     return request if request and task_id.partition("/")[0] == request.key else case.open_tasks.get(task_id)
 
 
-def check(case: Case, closing: TaskClosed, company: Company) -> Task:
+def check(case: Case, closing: TaskClosed) -> Task:
     if (task := meant(case, closing.task)) is None:
         listed = ", ".join(f"{one.id} ({one.cause})" for one in case.open_tasks.values())
         raise Invalid({"task": f"is not open. Open tasks: {listed or 'none'}"})
+    if remedies.stands(case, task):
+        raise Invalid({"task": remedies.refusal(case, task)})
     asks = tasks.rules(task).asks
     if asks == "address" and not closing.corporate_email:
         raise Invalid({"corporate_email": "is required: give the address of the account that was made"})
@@ -31,8 +32,6 @@ def check(case: Case, closing: TaskClosed, company: Company) -> Task:
         raise Invalid({"groups": "must be among those that this task proposes"})
     if task.is_a(tasks.START_DATE) and closing.approved is False:
         raise Invalid({"task": "confirms the start date. If that is wrong, change the date"})
-    if task.is_a(tasks.UNKNOWN_OFFICE) and case.place(company).is_unknown:
-        raise Invalid({"task": "closes by itself, once the hire's office is one in the company file"})
     return task
 
 
@@ -46,6 +45,11 @@ def _grant(case: Case, closing: TaskClosed) -> list[str]:
 def apply(case: Case, closing: TaskClosed) -> Outcome:
     if (task := meant(case, closing.task)) is None:
         return Outcome.DUPLICATE
+    try:
+        check(case, closing)  # Again, since the case may have changed while this lay in the inbox.
+    except Invalid as error:
+        case.note(f"The task {task.id} stays open: {error}", by=closing.sent_by)
+        return Outcome.IGNORED
     asks, approved, by = tasks.rules(task).asks, bool(closing.approved), closing.sent_by
     verdict = {"yes_or_no": "Approved. " if approved else "Denied. "}.get(asks or "", "")
     if asks == "groups":

@@ -67,12 +67,13 @@ def _has_moved_on(known: Case, start_date: date) -> bool:
     return known.has_started(known.now.date() - timedelta(days=1)) and known.hire.start_date < start_date
 
 
-def _others(cases: Cases[Case], email: str, besides: Case) -> Iterator[tuple[str, Case | None]]:
+def _others(cases: Cases[Case], email: str, besides: Case | None) -> Iterator[tuple[str, Case | None]]:
     """The other hires who have this address, but for earlier cases of the same."""
+    own = {besides.hire_id, *besides.earlier_ids} if besides else set()
     for number in _numbered(email):
         if (found := cases.owner(number, _PERSON)) is Nobody.YET:
             return
-        if isinstance(found, str) and found not in {besides.hire_id, *besides.earlier_ids}:
+        if isinstance(found, str) and found not in own:
             name, known = _at(cases, found, email)
             if name is not None:
                 yield found, known
@@ -83,6 +84,15 @@ def holder(cases: Cases[Case], email: str, *, besides: Case) -> str | None:
     return next(
         (found for found, known in _others(cases, email, besides) if not (known and known.cancelled_at)), None
     )
+
+
+def in_the_way(cases: Cases[Case], created: HireCreated) -> str | None:
+    """The hire who has a new hire's address, unless that one is cancelled or this is their rehire."""
+    for found, known in _others(cases, created.email, None):
+        is_rehire = known and is_about(known, created) and _has_moved_on(known, created.start_date)
+        if not is_rehire and not (known and known.cancelled_at):
+            return found
+    return None
 
 
 def notice_a_rehire(case: Case, cases: Cases[Case]) -> None:

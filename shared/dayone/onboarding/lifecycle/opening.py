@@ -5,7 +5,7 @@ from datetime import datetime
 from dayone.durable import Outcome, digest
 from dayone.onboarding.case import Case, tasks
 from dayone.onboarding.company import Company
-from dayone.onboarding.lifecycle import doubts
+from dayone.onboarding.lifecycle import doubts, labels
 from dayone.onboarding.lifecycle.identity import Background, same_name
 from dayone.onboarding.messages import HireCreated
 
@@ -45,14 +45,15 @@ def sent_again(case: Case, created: HireCreated) -> Outcome:
     """A repeat may be older than a correction, so it never changes a hire. A person settles differences."""
     known, given = case.hire.model_dump(mode="json"), created.payload()
     known["hardware"] = case.asked_hardware or case.hire.hardware
-    differences = [
-        f"{field} is {value}"
+    differences = {
+        field: value
         for field, value in given.items()
         if field in known and str(value).casefold() != str(known[field]).casefold()
-    ]
-    subject = digest(differences)[:6]
+    }
+    subject = digest([f"{field} is {value}" for field, value in differences.items()])[:6]
     if differences and digest(given) != case.first_details and not case.task(tasks.DETAILS, subject):
-        cause = f"The hire was sent again with other details: {', '.join(differences)}"
+        said = (f"{labels.label(field).lower()} is {value}" for field, value in differences.items())
+        cause = f"The hire was sent again with other details: {', '.join(said)}"
         remedy = "If these are right, change the hire. Then close this task."
         case.open_task(tasks.DETAILS, cause, remedy, subject=subject)
     return Outcome.DUPLICATE

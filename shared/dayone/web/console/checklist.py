@@ -1,8 +1,6 @@
 """Tasks in the console: who may close which, a person's own page, and what staff do to a hire's list."""
 
-from functools import partial
-
-from flask import Blueprint, flash, g, redirect, request, url_for
+from flask import Blueprint, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import Forbidden
 
@@ -12,9 +10,10 @@ from dayone.onboarding.checklist.results import key_of
 from dayone.onboarding.company.teams import called
 from dayone.onboarding.lifecycle import closing
 from dayone.web import desk, task_forms
-from dayone.web.console import actions
+from dayone.web.console import actions, forms
 from dayone.web.console.hires import hire_page
 from dayone.web.console.sign_in import open_to, visible_case
+from dayone.web.console.telling import tell
 from dayone.web.pages import dayone
 
 routes = Blueprint("checklist", __name__)
@@ -50,8 +49,7 @@ def close(hire_id: str) -> ResponseReturnValue:
         if not person.may_close(task):
             raise Forbidden(f"Only {called(task.owner)} can answer this")
 
-    page = partial(hire_page, case, failed="close") if person.is_staff else partial(desk.page, person.desk)
-    return actions.send(messages.TaskClosed, {"hire_id": case.hire_id}, page, allow)
+    return actions.send(messages.TaskClosed, case, forms.edits(), actions.own_page(case), allow)
 
 
 @routes.post("/hires/<hire_id>/finish")
@@ -61,7 +59,7 @@ def finish(hire_id: str) -> ResponseReturnValue:
     if (row := task_forms.posted(case)) is None or not g.person.may_finish(row):
         raise Forbidden("That task is for its owner and People Ops")
     try:
-        flash(actions.SAID[task_forms.submit(row, g.person.name)])
+        tell(task_forms.submit(row, g.person.name), case, case.hire_id)
     except Invalid as error:
         return hire_page(case, task_problems=error.problems), 400
     return redirect(url_for("hires.hire", hire_id=case.hire_id), 303)
@@ -76,5 +74,4 @@ def change(hire_id: str) -> ResponseReturnValue:
         if not all(map(g.person.may_change, rows)):
             raise Forbidden("Only People Ops can change a gate or a form")
 
-    page = partial(hire_page, case, failed="tasks")
-    return actions.send(messages.TaskChanged, {"hire_id": case.hire_id}, page, allow)
+    return actions.send(messages.TaskChanged, case, forms.edits(), actions.own_page(case), allow)

@@ -4,11 +4,20 @@ from datetime import date, datetime, timedelta
 
 from babel.dates import format_date, format_datetime, format_timedelta
 
+from dayone.durable import Task
+from dayone.onboarding.case import Case
 from dayone.onboarding.case.flow import FLOW
+from dayone.onboarding.lifecycle import labels
 from dayone.onboarding.views import all_missing
+from dayone.web.console.forms import sentence, stored
 from dayone.web.pages import dayone
 
-NAMES = {"FLOW": FLOW, "missing": all_missing}
+
+def stands(case: Case, task: Task) -> bool:
+    return dayone().commands().obstacle(case, task) is not None
+
+
+NAMES = {"FLOW": FLOW, "missing": all_missing, "labels": labels, "stands": stands, "stored": stored}
 
 
 def moment(at: datetime | str) -> str:
@@ -29,10 +38,22 @@ def since(at: datetime) -> str:
     return span(dayone().clock() - at)
 
 
+def _today() -> date:
+    return dayone().company().hours("people_ops").day_of(dayone().clock())
+
+
 def from_today(day: date) -> str:
-    days = (day - dayone().company().hours("people_ops").day_of(dayone().clock())).days
+    days = (day - _today()).days
     near = {-1: "yesterday", 0: "today", 1: "tomorrow"}
     return near.get(days) or (f"in {days} days" if days > 0 else f"{-days} days ago")
 
 
-FILTERS = {function.__name__: function for function in (moment, short_day, span, since, from_today)}
+def starts(case: Case) -> str:
+    day, today = case.hire.start_date, _today()
+    if case.cancelled_at:
+        return f"Was to start {short_day(day)}"
+    verb = "Starts" if day >= today else "Started" if case.has_started(today) else "Was to start"
+    return f"{verb} {short_day(day)}, {from_today(day)}"
+
+
+FILTERS = {one.__name__: one for one in (moment, short_day, span, since, from_today, starts, sentence)}

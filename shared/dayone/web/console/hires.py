@@ -2,14 +2,13 @@
 
 from typing import Any
 
-from flask import Blueprint, g, redirect, render_template, request, url_for
+from flask import Blueprint, g, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from dayone.durable.functions import json_response
 from dayone.errors import NotFound
 from dayone.onboarding.case import Case, tasks
 from dayone.onboarding.followup import risks
-from dayone.onboarding.hire import Hire
 from dayone.onboarding.lifecycle import erasure
 from dayone.web import documents, task_forms
 from dayone.web.console.sign_in import open_to, visible_case
@@ -34,7 +33,6 @@ def hire_page(case: Case, **more: Any) -> str:
         timeline=app.views().read.timeline(case.hire_id) if g.person.is_staff else [],
         turns=app.commands().chat().recent(case, by_staff=True) if g.person.is_staff else [],
         keeps_account=erasure.keeps_account(case, app.company()),
-        only_the_date=not request.form.keys() & (Hire.model_fields.keys() - {"start_date"}),
         rules=tasks.rules,
         checklist=task_forms.rows(case),
         words=app.letters().words("en"),

@@ -4,10 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from dayone.durable import Task
-from dayone.onboarding.case import tasks
+from dayone.onboarding.case import Case, tasks
 from dayone.onboarding.checklist.desks import Viewer, desk_of
 from dayone.onboarding.company import Company
+from dayone.onboarding.lifecycle import remedies
 from dayone.web.task_forms import Row
+
+_FOR_A_TEAM = {"track", "delivered", "pickup", "retry"}  # Their forms show nothing of the hire.
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,12 @@ class Person:
     def may_close(self, task: Task) -> bool:
         """Being staff is not enough for a decision that is one team's."""
         return not task.is_a(tasks.APPROVE, tasks.GATE_FAILED) or self.company.is_in(task.owner, self.name)
+
+    def remedies(self, case: Case, task: Task) -> list[str]:
+        offered = remedies.offered(case, task)
+        if self.is_staff:
+            return offered
+        return [one for one in offered if one in _FOR_A_TEAM] if self.desk.owns(case, task.owner) else []
 
     def may_change(self, row: Row) -> bool:
         """A gate or a form is not for any of the staff to pass, skip or take over."""

@@ -17,8 +17,8 @@ routes = Blueprint("preview", __name__)
 @routes.get("/preview")
 def page() -> ResponseReturnValue:
     options = {name: request.args.get(name, "") for name in Kind.model_fields}
-    show = partial(render_template, "console/preview.html", chosen=options, employments=get_args(Employment))
+    show = partial(render_template, "console/preview.html", employments=get_args(Employment))
     try:
-        return show(sections=preview(dayone().company(), options, dayone().clock()), refused={})
+        return show(sections=preview(dayone().company(), options, dayone().clock()), problems={})
     except Invalid as error:
-        return show(sections=[], refused=error.problems), 400
+        return show(sections=[], problems=error.problems), 400

@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 
 from flask import Blueprint, current_app, flash, g, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
-from werkzeug.exceptions import BadGateway, Forbidden
+from werkzeug.exceptions import BadGateway, BadRequest, Forbidden, MethodNotAllowed
+from werkzeug.urls import iri_to_uri
 
 from dayone.durable import Filter
 from dayone.durable.functions import check_api_token
@@ -18,6 +19,8 @@ from dayone.logs import log
 from dayone.onboarding.case import Case
 from dayone.onboarding.checklist.desks import OPEN, SEEN, Viewer, desk_of
 from dayone.spreadsheets import cohort
+from dayone.web.console import unsaved
+from dayone.web.console.forms import Forms
 from dayone.web.console.person import Person
 from dayone.web.pages import dayone
 
@@ -37,28 +40,60 @@ def open_to(who: str) -> Callable[[View], View]:
 
 
 def admit() -> ResponseReturnValue | None:
-    app = dayone()
+    if request.endpoint == "static":
+        return None
+    app, g.forms = dayone(), Forms()
     audience = getattr(current_app.view_functions.get(request.endpoint or ""), "open_to", "staff")
-    if request.endpoint != "static" and _has_ended():
+    is_api, is_post = request.path.startswith("/api/"), request.method not in {"GET", "HEAD"}
+    if isinstance(request.routing_exception, MethodNotAllowed) and not is_post and not is_api:
+        return redirect(request.script_root + unsaved.page_of(request.path))
+    has_ended = _has_ended()
+    if (has_ended or "email" not in session) and not is_api and audience != "anyone":
+        return _ask_to_sign_in(is_post=is_post)
+    if has_ended:
         session.clear()
-    is_api = request.path.startswith("/api/")
     if is_api and ("Authorization" in request.headers or "email" not in session):
         check_api_token(request, app.settings)
         g.person = Person("the API", app.company(), is_staff=True)
         return None
-    if request.endpoint == "static" or audience == "anyone":
-        return None
-    if "email" not in session:
-        return redirect(url_for("sign_in.page", next=request.path if request.method == "GET" else None))
+    return None if audience == "anyone" else _admit_a_person(audience, is_api=is_api, is_post=is_post)
+
+
+def _admit_a_person(audience: str, *, is_api: bool, is_post: bool) -> ResponseReturnValue | None:
+    company = dayone().company()
     # Read on each request, so that someone taken out of the company file loses access at once.
-    g.person = Person(session["email"], app.company(), app.company().is_staff(session["email"]))
-    if not g.person.is_staff and audience != "managers":
+    g.person = Person(session["email"], company, company.is_staff(session["email"]))
+    if not g.person.is_staff and audience != "managers" and not request.routing_exception:
         raise Forbidden("This is for People Ops and IT")
     if request.blueprint == "cohorts":
         request.max_content_length = request.max_form_memory_size = 2 * cohort.MAX_BYTES
-    if request.method not in {"GET", "HEAD"}:
-        current_app.extensions["csrf"].protect()
+    if is_post:
+        return _refuse_a_stale_form(is_api=is_api)
+    if request.endpoint and not is_api:
+        unsaved.put_back()
     return None
+
+
+def _ask_to_sign_in(*, is_post: bool) -> ResponseReturnValue:
+    is_lost = is_post and request.endpoint != "sign_in.sign_out"
+    is_ours = is_lost and request.blueprint != "cohorts" and unsaved.is_from_our_page()
+    email = session.get("email")
+    if email:
+        session.clear()
+    if is_ours:
+        unsaved.keep_form(email)
+    address = unsaved.form_page() if is_post else iri_to_uri(request.full_path.removesuffix("?"))
+    return redirect(url_for("sign_in.page", next=address, unsaved=1 if is_lost else None))
+
+
+def _refuse_a_stale_form(*, is_api: bool) -> ResponseReturnValue | None:
+    """A page from before the person last signed in has the token of the earlier session."""
+    if unsaved.has_our_token():
+        return None
+    if is_api or not unsaved.is_from_our_page():
+        raise BadRequest("The form was out of date, or came from another site (CSRF)")
+    unsaved.keep_form(session["email"])
+    return redirect(request.script_root + unsaved.form_page(), 303)
 
 
 def _has_ended() -> bool:
@@ -86,11 +121,11 @@ def begin_session(email: str) -> ResponseReturnValue:
     with_tasks = Filter(tags=(*desk.tags(OPEN), *desk.tags(SEEN)))
     if not (has_hires or desk.is_in_a_team or views.read.page(with_tasks, limit=1)):
         raise Forbidden("Your address is neither in the company file, nor has it a hire or a task")
-    path = session.get("next", "")
+    address = unsaved.own_address(session.get("next", "")) or "/"
+    kept = {"unsaved": session["unsaved"]} if "unsaved" in session else {}
     session.clear()
-    session.update(email=email, until=time.time() + SESSION_SECONDS)
-    is_known = path.startswith("/hires/") or path == "/mine"
-    return redirect(request.script_root + ((path if is_known else "/") if has_hires else "/mine"))
+    session.update(kept, email=email, until=time.time() + SESSION_SECONDS)
+    return redirect(request.script_root + (address if has_hires or address.startswith("/mine") else "/mine"))
 
 
 def _provider() -> Any:
@@ -110,7 +145,10 @@ def _provider() -> Any:
 @routes.get("/sign-in")
 @open_to("anyone")
 def page() -> ResponseReturnValue:
-    session["next"] = request.args.get("next", "")[:80]
+    if "next" in request.args:
+        session["next"] = unsaved.own_address(request.args["next"]) or "/"
+    if "unsaved" in request.args and "email" not in session:
+        session.setdefault("unsaved", {})
     return render_template("console/sign_in.html", is_set_up=dayone().settings.oidc_client_id is not None)
 
 
@@ -136,7 +174,7 @@ def done() -> ResponseReturnValue:
         claims = _provider().authorize_access_token().get("userinfo") or {}
     except (AuthlibBaseError, JoseError, OSError) as error:
         log("sign_in_failed", level=logging.WARNING, error=error)
-        flash("Signing in did not work. Please try again.")
+        flash("Signing in did not work. Please try again.", "bad")
         return redirect(url_for(".page"))
     if claims.get("email_verified") is not True or not str(claims.get("email")).isascii():
         raise Forbidden("The sign-in service has not verified your address")
