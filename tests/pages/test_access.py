@@ -123,6 +123,24 @@ def test_sign_in_needs_a_verified_address_of_staff_or_a_manager(rig, provider, u
     assert (browser.get("/").status_code == 200) == admitted
 
 
+@pytest.mark.parametrize(
+    ("first", "landing"),
+    [
+        ("/?show=At+risk", "/?show=At+risk"),
+        ("/?q=Bj%C3%B8rn+%26+co", "/?q=Bj%C3%B8rn+%26+co"),
+        ("/sign-in?next=/%5Cother.example", "/"),
+        ("/sign-in?next=/%09/other.example", "/"),
+        ("/sign-in?next=https://other.example", "/"),
+    ],
+)
+def test_signing_in_leads_back_to_the_page_and_never_to_another_site(rig, provider, first, landing):
+    browser = rig.visitor()
+    browser.client.get(first, follow_redirects=True)
+    start = browser.get("/sign-in/start").location
+    back = urlsplit(httpx.post(start, data={"sub": "people"}).headers["Location"])
+    assert browser.get(f"{back.path}?{back.query}").location == landing
+
+
 def test_a_session_ends_eight_hours_after_signing_in(rig):
     assert [rig.visitor(PEOPLE_OPS, until=time.time() + left).get("/").status_code for left in (60, -1)] == [
         200,

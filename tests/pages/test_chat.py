@@ -30,21 +30,27 @@ def test_a_new_hire_and_a_moved_date_happen_only_when_staff_confirm(rig, gemini)
     staff = rig.visitor(PEOPLE_OPS)
     jane = {"name": "Jane Doe", "email": "jane@example.com", "start_date": "2031-06-02"}
     gemini.reply = lambda request: candidate(call("propose_new_hire", **jane))
-    proposal = hidden(
-        staff.post("/chat", message="Start onboarding for Jane Doe, jane@example.com, on 2 June").text
-    )
+    asked = staff.post("/chat", message="Start onboarding for Jane Doe, jane@example.com, on 2 June")
+    proposal = hidden(staff.get(asked.location).text)
     assert (proposal.items() >= jane.items(), rig.get("/api/hires").json["hires"]) == (True, [])
     assert '"today": "Monday 2031-03-03"' in instruction(gemini.requests[0])
 
     gemini.reply = behave
     path = staff.post("/add", **jane).location
     gemini.reply = lambda request: candidate(call("propose_change", field="start_date", value="2031-06-16"))
-    page = staff.post(f"{path}/chat", message="move her to the 16th").text
-    assert (hidden(page)["start_date"], f'action="{path}/change" class="proposal"' in page) == (
+    page = staff.get(staff.post(f"{path}/chat", message="move her to the 16th").location).text
+    assert (hidden(page)["start_date"], f'action="{path}/change" class="proposal stack"' in page) == (
         "2031-06-16",
         True,
     )
     assert rig.get(f"/api{path}").json["new_hire_details"]["start_date"] == "2031-06-02"
+    confirmed = {"form": "proposal", "start_date": "2031-06-16", "was_start_date": "2031-06-02"}
+    rig.send("hire_changed", hire_id=path.removeprefix("/hires/"), start_date="2031-06-09")
+    page = staff.post(f"{path}/change", **confirmed).text
+    assert ("was changed to Monday, June 9" in page, hidden(page)["was_start_date"]) == (True, "2031-06-09")
+    staff.post(f"{path}/change", **confirmed | {"was_start_date": "2031-06-09"})
+    assert rig.get(f"/api{path}").json["new_hire_details"]["start_date"] == "2031-06-16"
+    assert 'class="proposal' not in staff.get(path).text
 
 
 def test_the_model_cannot_propose_an_address_that_nobody_typed(rig, gemini):

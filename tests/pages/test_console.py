@@ -63,7 +63,7 @@ def test_every_action_is_recorded_in_the_name_of_whoever_took_it(rig):
         assert staff.post(f"/hires/ada/{action}", **fields).status_code == 303
         assert "Done." in staff.get("/hires/ada").text, action
     mine = " ".join(entry["what"] for entry in rig.hire()["timeline"] if entry["by"] == PEOPLE_OPS)
-    assert re.search("2031-05-05.*On paper.*Denied. On call.*1Z9.*Handed over.*Withdrawn", mine)
+    assert re.search("May 5, 2031.*On paper.*Denied. On call.*1Z9.*Handed over.*Withdrawn", mine)
     assert staff.get("/hires/ada/export.json").json["state"]["status"] == "cancelled"
     staff.post("/hires/ada/close", task="return-laptop", reason="It is back")
     staff.post("/hires/ada/erase")
@@ -75,7 +75,7 @@ def test_a_form_keeps_what_was_typed_and_undoes_no_one_elses_change(rig, staff):
     assert (
         refused.status_code,
         'value="Kim &#34;&lt;b&gt;&#34;"' in refused.text,
-        "Email: " in refused.text,
+        ">Personal address</a>: " in refused.text,
     ) == (400, True, True)
 
     rig.send("hire_created")

@@ -47,6 +47,7 @@ def page(viewer: Viewer, **more: Any) -> str:
         tone="warn" if request.args.get("said") == "gone" else "good",
         words=dayone().letters().words("en"),
         console=dayone().world().links.console() + "mine",
+        note_link=dayone().world().links.note,
         rules=tasks.rules,
         **more,
     )

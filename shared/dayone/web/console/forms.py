@@ -25,7 +25,9 @@ class Forms:
     clashes: dict[str, str] = field(default_factory=dict)
 
     def was_sent(self, name: str) -> bool:
-        return request.form.get("form") == name
+        """The main form of an address is named by that address, and so also gets a post that names none."""
+        address = request.script_root + request.path if request.method == "POST" else None
+        return request.form.get("form", address) == name
 
     def begin(self, name: str) -> str:
         self.name, self.is_sent = name, self.was_sent(name)
