@@ -70,4 +70,4 @@ def test_dev_keeps_hires_mail_and_accounts_across_a_restart(tmp_path):
         "wei.li@nordlys.example",
         "wei.li2@nordlys.example",
     ]
-    assert len(list(tmp_path.glob(".dayone/mail/*.eml"))) == 5
+    assert len(list(tmp_path.glob(".dayone/mail/*.eml"))) == 8

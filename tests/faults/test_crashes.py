@@ -94,7 +94,7 @@ def end_state(rig, hire_id="ada"):
         "accounts": [
             (account["userName"], account["active"], rig.groups(account)) for account in rig.accounts()
         ],
-        "mails": {(mail["Message-ID"], mail["To"], mail["Subject"]) for mail in rig.mails()},
+        "mails": {(mail["Message-ID"], mail["To"], mail["Subject"]) for mail in rig.mailbox.messages()},
     }
 
 
@@ -107,7 +107,7 @@ def uncommitted(call, points):
 def test_a_kill_at_any_point_ends_as_the_clean_run_does(saboteur, parked_before, gemini, webhook):
     with parked_before(webhook) as rig:
         points = saboteur.start(rig, webhook)["points"]
-        clean, clean_mails = end_state(rig), len(rig.mails())
+        clean, clean_mails = end_state(rig), len(rig.mailbox.messages())
     assert {"before commit", "after commit", "after model", "before mail", "after mail"} <= set(points)
     assert points[points.index("after model") + 1 :][:2] == ["before commit", "after commit"], (
         "decide, then act"
@@ -124,7 +124,7 @@ def test_a_kill_at_any_point_ends_as_the_clean_run_does(saboteur, parked_before,
 
             where = f"killed at point {at}, {name}"
             assert end_state(rig) == clean, where
-            assert len(rig.mails()) == clean_mails + uncommitted("mail", killed["points"]), where
+            assert len(rig.mailbox.messages()) == clean_mails + uncommitted("mail", killed["points"]), where
             assert len(gemini.requests) == 1 + uncommitted("model", killed["points"]), where
 
 
@@ -155,7 +155,7 @@ def test_a_kill_among_tasks_ends_as_the_clean_run_does(saboteur, rig, function, 
     rewind()
     points = saboteur.start(rig, function, **fields)["points"]
     rig.settle()
-    clean, clean_mails = ending(rig), len(rig.mails())
+    clean, clean_mails = ending(rig), len(rig.mailbox.messages())
     assert (rig.subjects(SAM), len(rig.accounts())) == (subjects, accounts)
     assert "after mail" in points
     print(f"{function}: {len(points)} points")
@@ -170,7 +170,7 @@ def test_a_kill_among_tasks_ends_as_the_clean_run_does(saboteur, rig, function, 
 
         where = f"killed at point {at}, {name}"
         assert ending(rig) == clean, where
-        assert len(rig.mails()) == clean_mails + uncommitted("mail", killed["points"]), where
+        assert len(rig.mailbox.messages()) == clean_mails + uncommitted("mail", killed["points"]), where
 
 
 def test_a_worker_frozen_past_its_lease_writes_nothing_when_it_thaws(saboteur, parked_before):

@@ -74,8 +74,7 @@ def test_an_unready_hire_is_escalated_and_only_hires_at_risk_are_in_the_digest(r
     digest = text_of(rig.mails(PEOPLE_OPS)[-1])
     assert (
         "Ada Lovelace (ada)\n  http://localhost/hires/ada\n  Monday, April 7, 2031: "
-        "The documents are not signed."
-        in digest
+        "The documents are not signed." in digest
     )
     assert ("Bob" in digest, "Cy" in digest) == (False, False)
 

@@ -22,7 +22,10 @@ def test_a_move_before_the_plan_is_one_mail_each_with_their_tasks(rig):
     rig.settle()
     hers, his = rig.mails()[before:]
     assert (hers["To"], his["To"]) == (ADA, GRACE)
-    for mail, theirs in ((hers, "Photo (by Friday, April 11"), (his, "Desk: now due Friday, April 11")):
+    for mail, theirs in (
+        (hers, "Photo (by Friday, April 11"),
+        (his, "Desk, for Ada Lovelace: due Friday, April 11"),
+    ):
         assert "now Monday, April 14, 2031, and no longer Monday, April 7" in text_of(mail)
         assert theirs in text_of(mail)
     rig.send("hire_changed", start_date="2031-04-07")

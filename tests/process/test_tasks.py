@@ -90,7 +90,7 @@ def test_cancelling_withdraws_tasks_and_tells_only_those_who_were_asked(rig, how
         "To do",
         "Not starting",
     ]
-    assert "- Plan: no longer needed" in text_of(rig.mails(GRACE)[-1])
+    assert "no longer needed from you:\n\n- Plan, for Ada" in text_of(rig.mails(GRACE)[-1])
     assert "private" not in text_of(rig.mails(GRACE)[-1])
     assert (rig.mails(SAM), rig.subjects("ada@example.com")) == ([], to_the_hire)
     assert "said=gone" in rig.client.post(page, data=answering("plan")).location

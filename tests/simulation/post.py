@@ -15,6 +15,9 @@ _HEADINGS = {
     "These have a new date": "moved",
     "Still to do": "reminder",
     "These are no longer needed": "withdrawn",
+    "What we need from you has new dates": "moved",
+    "Det vi trenger fra deg": "moved",
+    "Your tasks have new dates": "moved",
     "We need this from you": "new",
     "Vi trenger dette": "new",
     "We are still waiting for this": "reminder",
@@ -50,7 +53,7 @@ class Mail:
 
     @property
     def link(self):
-        found = re.search(r"http://localhost(/portal/\S+)", self.text)
+        found = re.search(r"http://localhost(/portal/(?!write/)\S+)", self.text)
         return found and found[1]
 
     @property

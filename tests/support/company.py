@@ -15,6 +15,7 @@ domain = "nordlys.example"
 sender = "welcome@nordlys.example"
 people_ops = { name = "Maren Holt", email = "people@nordlys.example" }
 it = { name = "Dev Raman", email = "it@nordlys.example" }
+sign_in_help = "Choose Forgot password."
 documents = [{ title = "Employment agreement", text = "You work here." }]
 agenda = [{ at = "09:00", minutes = 45, title = "Welcome and tour" }]
 """

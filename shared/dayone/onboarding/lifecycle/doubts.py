@@ -24,6 +24,8 @@ def about(
         found.append(_unlikely(hire.start_date, hours.day_of(now)))
         if not hours.is_working_day(hire.start_date):
             found.append(f"{format_day(hire.start_date)} is a day off where the hire works")
+    if {"office", "country"} & set(fields) and hire.office and company.place(hire).is_unknown:
+        found.append(f"{_unknown_office(hire.office, company)}. People Ops gets a task, and the plan waits")
     if "role" in fields and (unknown := _unknown_title(hire, company)):
         found.append(
             f"{unknown}. It gives "
@@ -47,6 +49,12 @@ def _unknown_title(hire: Hire, company: Company) -> str | None:
     titles = [title for key, role in company.roles.items() for title in (*role.titles, key)]
     hints = [f" (is it {title}?)" for title in difflib.get_close_matches(hire.role, titles, 1, 0.8)]
     return f'The job title "{hire.role}" matches no role in the company file{"".join(hints)}'
+
+
+def _unknown_office(name: str, company: Company) -> str:
+    if company.is_remote(name):
+        return "The hire is remote, and their country is not known"
+    return f'The office "{name}" is not in the company file'
 
 
 def new_start_date(case: Case, company: Company, given: HireCreated | HireChanged) -> None:
@@ -73,7 +81,7 @@ def unlisted(case: Case, company: Company) -> dict[tasks.Kind, str]:
     office = place.office.name if place.office and place.is_kept else case.hire.office
     found = {
         tasks.UNKNOWN_ROLE: _unknown_title(case.hire, company),
-        tasks.UNKNOWN_OFFICE: f'The office "{office}" is not in the company file'
+        tasks.UNKNOWN_OFFICE: _unknown_office(office or "", company)
         if place.is_kept or place.is_unknown
         else None,
     }
@@ -94,7 +102,7 @@ def settle(case: Case, company: Company) -> None:
         remedy = "Change the hire's office, or list it in the company file. " + (
             f"Meanwhile the hire keeps {place.office.address}. If that is right, close this task."
             if place.office
-            else "The laptop and the plan wait for that. For a remote hire, clear it and give a country."
+            else "The laptop and the plan wait for that. A remote hire needs a country."
         )
         blocks = place.is_unknown and case.signing.signed_at is not None
         facts = digest(cause, blocks)
