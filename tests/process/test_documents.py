@@ -36,7 +36,8 @@ def agreement(rig):
 
 
 def sign(rig, shown=None):
-    return rig.client.post(f"{rig.link()}/sign", data={"typed_name": "Ada", **hidden(shown or page(rig))})
+    name = rig.hire()["new_hire_details"]["name"]
+    return rig.client.post(f"{rig.link()}/sign", data={"typed_name": name, **hidden(shown or page(rig))})
 
 
 def unsigned(rig):
@@ -153,7 +154,7 @@ def test_the_copy_to_print_is_in_the_hires_language_and_for_no_manager(rig):
     rig.journey(1, office="oslo", manager_email="grace@nordlys.example")
     sign(rig)
     copy = rig.client.get(f"{rig.link()}/signed-documents.html").text
-    for part in ('lang="nb"', "Elektronisk signatur", "mandag 3. mars 2031, 16:00 (Europe/Oslo)"):
+    for part in ('lang="nb"', "Elektronisk signatur", "mandag 3. mars 2031, 16:00 (sentraleuropeisk tid)"):
         assert part in copy
     path = "/hires/ada/signed-documents.html"
     assert rig.visitor(PEOPLE_OPS).get(path).text == copy

@@ -12,10 +12,10 @@ from dayone.errors import TooFast
 from dayone.logs import log
 from dayone.onboarding.agents.question import Answer, Question
 from dayone.onboarding.case import Case, papers
-from dayone.onboarding.case.flow import OnboardingStep
 from dayone.onboarding.company import translate
 from dayone.onboarding.company.documents import Document
 from dayone.onboarding.followup import risks
+from dayone.onboarding.followup.standing import Standing
 from dayone.onboarding.mail.letters import format_day
 from dayone.onboarding.ports import World
 from dayone.onboarding.steps import agenda
@@ -109,13 +109,8 @@ class Chat:
             return f"{case.hire.name} starts on {format_day(case.hire.start_date)}. {stands}."[
                 :MAX_CHARACTERS
             ]
-        words = world.letters.words(case.place(world.company).language)
-        if case.is_on_hold:
-            return str(words.on_hold)
-        day = format_day(case.hire.start_date, words.language)
-        is_nearly_ready = case.current_step is OnboardingStep.COMPLETED and case.lacks
-        stands = words.nearly_ready if is_nearly_ready else words.status[case.current_step]
-        return f"{stands} {words.first_day}: {day}."
+        standing = Standing(case, world.company, world.letters.words(case.place(world.company).language))
+        return standing.status if case.is_on_hold else f"{standing.status} {standing.start}."
 
     def _facts(self, case: Case | None, *, by_staff: bool = True) -> Json:
         """A hire's chat is given that hire's own details, and nothing that is only for staff."""
@@ -148,6 +143,7 @@ class Chat:
             "documents": titles(papers.applying(case, company)),
             "documents_to_sign": titles(papers.to_sign(case, company)),
             "day_one": [str(slot) for slot in first.slots],
+            "day_one_is_over": agenda.is_over(case, company),
             "later_meetings": [f"{day.date:%A %F} {slot}" for day in later for slot in day.slots],
             "people_ops": case.local(company).people_ops.name,
         }

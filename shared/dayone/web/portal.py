@@ -5,28 +5,30 @@ from typing import Any
 from flask import Blueprint, Flask, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from dayone.durable import Outcome
 from dayone.errors import Invalid, NotFound, TooFast
-from dayone.onboarding.case.flow import OnboardingStep
 from dayone.onboarding.chat import Said
 from dayone.onboarding.company.teams import HIRE
-from dayone.onboarding.messages import Message, ParcelNews, RenewLink
-from dayone.onboarding.steps import agenda
+from dayone.onboarding.followup.standing import Standing
+from dayone.onboarding.messages import ByLink, HireReport, ParcelNews, RenewLink
+from dayone.onboarding.steps import agenda, first_sign_in, welcome
 from dayone.onboarding.steps.calendar import calendar_file
 from dayone.onboarding.steps.plan import PLAN
 from dayone.onboarding.steps.signing import signature
-from dayone.web import desk, documents, task_forms
-from dayone.web.pages import dayone, download, site
+from dayone.web import branding, desk, documents, portal_errors, task_forms
+from dayone.web.pages import dayone, site
 from dayone.wiring import App
 
 # The link is the only credential and no cookie is set, so another site has nothing to forge a request with.
 routes = Blueprint("portal", __name__, url_prefix="/<token>")
-_DEAD = "This link does not work. If you have a newer mail from us, use the link in that one"
 
 
 def create(app: App) -> Flask:
     flask = site(app)
     flask.register_blueprint(routes)
     flask.register_blueprint(desk.by_link)
+    flask.register_error_handler(Exception, portal_errors.page)
+    branding.add_to(flask)
     return flask
 
 
@@ -43,31 +45,35 @@ def _keep_token(endpoint: str, values: dict[str, Any]) -> None:
 @routes.before_request
 def _open() -> ResponseReturnValue | None:
     world = dayone().world()
-    try:
-        link = world.links.read(g.token)
-        g.case = dayone().views().case(link.hire_id)
-    except NotFound:
-        raise NotFound(_DEAD) from None
+    link = world.links.read(g.token)
+    g.case = dayone().views().case(link.hire_id)
     if not link.opens(g.case):
-        raise NotFound(_DEAD)
+        raise NotFound("This link does not work")
     g.place = g.case.place(world.company)
     g.words = world.letters.words(g.place.language)
+    g.standing = Standing(g.case, world.company, g.words)
     if link.has_expired and request.endpoint != "portal.renew":
-        return render_template("expired.html", words=g.words), 410
+        return _render("expired.html", new_link=welcome.new_link(g.case)), 410
     return None
 
 
-def _page(problem: str | None = None, status: int = 200, **more: Any) -> ResponseReturnValue:
+def _render(template: str, **values: Any) -> str:
+    return render_template(template, company=g.case.local(dayone().company()), words=g.words, **values)
+
+
+def _page(status: int = 200, problems: dict[str, str] | None = None, **more: Any) -> ResponseReturnValue:
+    """`problems` has the words to show beside each field."""
     world, case = dayone().world(), g.case
-    page = render_template(
+    page = _render(
         "portal.html",
         case=case,
-        company=case.local(world.company),
-        words=g.words,
         place=g.place,
-        problem=problem,
+        standing=g.standing,
+        problems=problems or {},
         **documents.shown(case),
-        agenda=agenda.days(case, world.company) if case.done(PLAN) and not g.place.is_unknown else None,
+        way_in=first_sign_in.way_in(case, world),
+        days=g.standing.days_ahead if case.done(PLAN) else [],
+        first_link=agenda.first_link(case, world.company),
         turns=dayone().commands().chat().recent(case, by_staff=False),
         checklist=task_forms.rows(case),
         **more,
@@ -79,8 +85,17 @@ def _can_sign() -> bool:
     return not g.case.is_on_hold and signature.agreement(g.case, dayone().world()) is not None
 
 
-def _submit(message: Message, delivery_id: str | None) -> None:
-    dayone().commands().submit(message, sender="the hire", delivery_id=delivery_id)
+def _has_a_parcel() -> bool:
+    hire = g.case.hire
+    return hire.hardware == "ship" and hire.corporate_email is not None and not g.case.is_on_hold
+
+
+def _message(kind: type[ByLink], **fields: object) -> ByLink:
+    return kind.parse({"hire_id": g.case.hire_id, "link_epoch": g.case.welcome.link_epoch, **fields})
+
+
+def _submit(message: ByLink) -> Outcome:
+    return dayone().commands().submit(message, sender="the hire").outcome
 
 
 def _back(anchor: str | None = None) -> ResponseReturnValue:
@@ -92,22 +107,61 @@ def home() -> ResponseReturnValue:
     return _page()
 
 
+# The address of a form stays in the browser after an error, and may be opened again.
+for _form in ("sign", "name", "trouble", "task", "chat", "renew"):
+    routes.add_url_rule(f"/{_form}", "reopened", _back)
+
+
 @routes.post("/sign")
 def sign() -> ResponseReturnValue:
     if _can_sign():
-        form = request.form
-        _submit(
-            signature.sign(g.case, dayone().world(), typed_name=form["typed_name"], shown=form["shown"]),
-            None,
-        )
+        typed_name, shown = request.form.get("typed_name", ""), request.form.get("shown", "")
+        try:
+            _submit(signature.sign(g.case, dayone().world(), typed_name=typed_name, shown=shown))
+        except Invalid as error:
+            field = next(iter(error.problems))
+            said = g.words.problems.get(field, g.words.not_your_name)
+            return _page(400, {"documents" if field == "documents" else "typed_name": said})
     return _back()
 
 
-@routes.post("/laptop")
+@routes.post("/name")
+def name() -> ResponseReturnValue:
+    if not _can_sign():
+        return _back()
+    if not (spelling := request.form.get("right_name", "").strip()):
+        return _page(400, {"right_name": g.words.problems["typed_name"]})
+    if spelling == g.case.hire.name:
+        return _page(400, {"right_name": g.words.name_is_the_same})
+    return _report("name", "right_name", "documents")
+
+
+@routes.post("/trouble")
+def trouble() -> ResponseReturnValue:
+    if not _has_a_parcel():
+        return _back()
+    if (about := request.form.get("about", "")) not in {"laptop_missing", "laptop_broken"}:
+        return _page(400, {"about": g.words.unanswered})
+    return _report(about, "detail", "laptop")
+
+
+def _report(about: str, field: str, card: str) -> ResponseReturnValue:
+    try:
+        report = _message(HireReport, about=about, detail=request.form.get(field, "").strip() or None)
+    except Invalid:
+        return _page(400, {field: g.words.bad_answer["text"]})
+    if _submit(report) is Outcome.IGNORED:
+        return _page(429, {field: g.words.too_many_reports})
+    return _back(card)
+
+
+@routes.route("/laptop", methods=["GET", "POST"])
 def laptop() -> ResponseReturnValue:
-    if g.case.current_step is OnboardingStep.IT_PROVISIONED:
-        _submit(ParcelNews(hire_id=g.case.hire_id, link_epoch=g.case.welcome.link_epoch), "portal")
-    return _back()
+    if _has_a_parcel() and g.standing.awaits_laptop:
+        if "confirmed" not in request.form:
+            return _render("portal/confirm.html")
+        _submit(_message(ParcelNews))
+    return _back("laptop")
 
 
 @routes.post("/task")
@@ -116,39 +170,35 @@ def task() -> ResponseReturnValue:
         try:
             task_forms.submit(row, "the hire", g.case.welcome.link_epoch)
         except Invalid as error:
-            return _page(status=400, task_problems=error.problems)
+            return _page(400, task_problems=error.problems)
     return _back(f"task-{row.duty.key}" if row else None)
 
 
 @routes.post("/chat")
 def chat() -> ResponseReturnValue:
-    dayone().commands().chat().about(g.case, Said.parse({"message": request.form["message"]}), by_staff=False)
-    return _back("chat")
+    try:
+        said = Said.parse({"message": request.form.get("message", "")})
+        dayone().commands().chat().about(g.case, said, by_staff=False)
+    except Invalid:
+        return _page(400, {"message": g.words.problems["message"]})
+    except TooFast:
+        return _page(429, {"message": g.words.too_fast})
+    return _back("answer")
 
 
 @routes.post("/renew")
 def renew() -> ResponseReturnValue:
-    _submit(
-        RenewLink(hire_id=g.case.hire_id, link_epoch=g.case.welcome.link_epoch), f"{dayone().clock():%F %H}"
-    )
-    return render_template("expired.html", words=g.words, renewed=True)
+    if welcome.new_link(g.case) == "may_ask":
+        _submit(_message(RenewLink))
+    return _back()
 
 
-documents.add_downloads(routes, "", lambda: g.case)
+documents.add_downloads(routes, "", lambda: g.case, by_hire=True)
 
 
 @routes.get("/day-one.ics")
 def calendar() -> ResponseReturnValue:
     if sent := g.case.done(PLAN):
-        return download(calendar_file(g.case, dayone().world(), sent.times - 1))
+        file = calendar_file(g.case, dayone().world(), sent.times - 1)
+        return documents.saved_as(f"{g.words.calendar_file}.ics", file)
     raise NotFound("The plan is not ready yet")
-
-
-@routes.errorhandler(Invalid)
-def _invalid(error: Invalid) -> ResponseReturnValue:
-    return _page(g.words.problems.get(next(iter(error.problems)), str(error)), 400)
-
-
-@routes.errorhandler(TooFast)
-def _too_fast(error: TooFast) -> ResponseReturnValue:
-    return _page(g.words.too_fast, 429)

@@ -13,6 +13,7 @@ class Welcome(Stored):
     packets: int = Field(default=1, description="Rises when the packet is to be sent anew.")
     link_epoch: int = Field(default=0, description="Links from an earlier epoch are void.")
     link_wanted_at: datetime | None = None
+    is_link_refused: bool = False
 
 
 class Tracked(Stored):
@@ -31,6 +32,7 @@ class Tracked(Stored):
 
 class Parcel(Tracked):
     delivered_at: datetime | None = None
+    disputed: datetime | None = Field(default=None, description="When a delivery that is in doubt was made.")
     tracker: str | None = None
     detail: str | None = None
     estimate: date | None = None
@@ -38,7 +40,13 @@ class Parcel(Tracked):
     def replace(self, new: str | None, at: datetime) -> None:
         if new != self.id:
             self.tracker = self.detail = self.estimate = None
+        self.disputed = None
         super().replace(new, at)
+
+    def dispute(self, at: datetime) -> None:
+        """The laptop is awaited again, though no step goes backwards."""
+        self.disputed = self.delivered_at or self.disputed or at
+        self.delivered_at = self.detail = self.estimate = None
 
 
 class Request(Stored):
@@ -112,6 +120,7 @@ class Signing(Stored):
     traits: Traits | None = Field(default=None, description="As they were last seen.")
     followed: str | None = Field(default=None, description="The company file that `papers` last followed.")
     is_outdated: bool = Field(default=False, description="What is awaited replaces something signed.")
+    disputed_name: str | None = Field(default=None, description="The spelling that the hire says is wrong.")
     asks: int = Field(default=0, description="Rises when the hire is to be told what to sign.")
     revision: int = Field(default=0, description="Rises when the request is to be replaced.")
     envelope: Tracked = Tracked()

@@ -18,10 +18,10 @@ MILESTONES = ("signature", "account", "laptop")
 # The kinds of task that Dayone opens by itself. A test holds this equal to them.
 RESERVED = frozenset(
     """account account-gone activation address-taken approve blank-field create-account details failed
-    gate-failed laptop late-laptop missed-start no-documents not-done not-started old-account
+    gate-failed laptop laptop-trouble late-laptop missed-start no-documents not-done not-started old-account
     optional-groups parcel rehire replaced reset-password return-laptop reuse-account send-documents
     sent-again set-aside shared-address signature
-    start-date unknown-office unknown-role unsigned who-signed""".split()  # noqa: SIM905
+    start-date unknown-office unknown-role unsigned who-signed wrong-name""".split()  # noqa: SIM905
 )
 Days = Annotated[int, Field(ge=-260, le=520)]
 Held = Literal["account", "activation"]

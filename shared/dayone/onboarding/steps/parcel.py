@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from dayone.durable import Call, Job, Outcome, Timer
+from dayone.durable import Call, Job, Outcome, Timer, digest
 from dayone.onboarding.case import Case, tasks
 from dayone.onboarding.messages import CODE_PERIOD, ParcelNews, code_alias, plain_code, tracker_alias
 from dayone.onboarding.ports import Carrier, World
@@ -20,13 +20,39 @@ def apply(case: Case, news: ParcelNews) -> Outcome:
     if number in parcel.superseded:
         return waits.replaced(case, news, tasks.IT, f"parcel {number}")
     if parcel.delivered_at:
+        return _after_the_delivery(case, news, number)
+    if news.status == "delivered":
+        return _delivered(case, news, number)
+    outcome = waits.other_news(case, news, parcel, number, tasks.PARCEL)
+    if outcome is Outcome.APPLIED:
+        case.close_task(tasks.LAPTOP_TROUBLE, f"The parcel is {news.status}", by=news.sent_by)
+    return Outcome.APPLIED if number == parcel.id and _progress(case, news) else outcome
+
+
+def _delivered(case: Case, news: ParcelNews, number: str | None) -> Outcome:
+    """A disputed delivery that is only reported again settles nothing. A person's word does."""
+    parcel, is_by_a_person = case.parcel, news.reason or news.link_epoch is not None
+    if parcel.disputed and number in {None, parcel.id} and not is_by_a_person:
         return Outcome.DUPLICATE
-    if news.status != "delivered":
-        outcome = waits.other_news(case, news, parcel, number, tasks.PARCEL)
-        return Outcome.APPLIED if number == parcel.id and _progress(case, news) else outcome
-    parcel.id, parcel.delivered_at = number or parcel.id, news.received_at
+    parcel.id, parcel.delivered_at, parcel.disputed = number or parcel.id, news.received_at, None
     parcel.detail, parcel.estimate = news.detail, None
     return waits.arrival(case, news)
+
+
+def _after_the_delivery(case: Case, news: ParcelNews, number: str | None) -> Outcome:
+    """Only a loss is news. That of the delivered parcel puts the delivery in doubt."""
+    parcel = case.parcel
+    if news.status not in {"lost", "returned"} or (number or parcel.id) in parcel.failed:
+        return Outcome.DUPLICATE
+    if number and parcel.id and number != parcel.id:
+        parcel.failed.append(number)
+        cause = f"The parcel {number} is {news.status}, though {parcel.id} was delivered"
+        remedy = "Check that the hire has a laptop, and what was in the other parcel. Then close this task."
+        case.open_task(tasks.REPLACED, cause, remedy, subject=digest(number)[:6], owner=tasks.IT)
+        return Outcome.APPLIED
+    parcel.dispute(case.now)
+    case.note("The recorded delivery no longer counts", by=news.sent_by)
+    return waits.other_news(case, news, parcel, number or parcel.id, tasks.PARCEL)
 
 
 def _progress(case: Case, news: ParcelNews) -> bool:
@@ -44,7 +70,7 @@ def _progress(case: Case, news: ParcelNews) -> bool:
 
 def settle(case: Case) -> None:
     if case.parcel.delivered_at or case.hire.hardware != "ship":
-        for kind in (tasks.PARCEL, tasks.LATE_LAPTOP):
+        for kind in (tasks.PARCEL, tasks.LATE_LAPTOP, tasks.LAPTOP_TROUBLE):
             case.close_task(kind, "No parcel is awaited any more")
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import timedelta
 from functools import partial
+from typing import Literal
 
 from dayone.durable import Job, Outcome
 from dayone.onboarding.case import Case, tasks
@@ -12,6 +13,7 @@ from dayone.onboarding.ports import World
 from dayone.onboarding.steps import turns
 
 PACKET = "send_welcome_packet"
+_LINK = "link"
 
 
 async def send(case: Case, world: World, key: str, note: str | None = None) -> Sent:
@@ -30,11 +32,22 @@ def resend(case: Case, *, by: str) -> Outcome:
     return Outcome.APPLIED
 
 
-def renew_link(case: Case) -> Outcome:
+def new_link(case: Case) -> Literal["held", "may_ask", "unsent", "refused", "sent"]:
+    """Whether the hire can ask for a new link, or else what came of the request of the last hour."""
     wanted_at = case.welcome.link_wanted_at
-    if wanted_at and case.now < wanted_at + timedelta(hours=1):
+    if case.is_on_hold or case.erase_requested:
+        return "held"
+    if not wanted_at or case.now >= wanted_at + timedelta(hours=1):
+        return "may_ask"
+    if case.welcome.is_link_refused:
+        return "refused"
+    return "sent" if case.is_done(_LINK, {"wanted_at": wanted_at}) else "unsent"
+
+
+def renew_link(case: Case) -> Outcome:
+    if new_link(case) != "may_ask":
         return Outcome.DUPLICATE
-    case.welcome.link_wanted_at = case.now
+    case.welcome.link_wanted_at, case.welcome.is_link_refused = case.now, False
     return Outcome.APPLIED
 
 
@@ -48,6 +61,7 @@ def jobs(case: Case, world: World) -> Iterator[Job]:
         yield mail_job(case, PACKET, "Send the packet again", partial(send, case, world), facts=facts)
     if wanted_at := case.welcome.link_wanted_at:
         link = partial(send_to_hire, case, world, "link")
+        facts, refused = {"wanted_at": wanted_at}, partial(setattr, case.welcome, "is_link_refused", True)
         yield mail_job(
-            case, "link", "Send a new link", link, facts={"wanted_at": wanted_at}, if_it_fails="skip"
+            case, _LINK, "Send a new link", link, facts=facts, if_it_fails="skip", otherwise=refused
         )

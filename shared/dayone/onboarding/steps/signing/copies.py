@@ -3,34 +3,40 @@
 import re
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 from markupsafe import Markup, escape
 
 from dayone.durable import Job
 from dayone.onboarding.case import Case
 from dayone.onboarding.case.parts import Copy
-from dayone.onboarding.mail.letters import Attachment, PdfAttachment, format_day, format_time
+from dayone.onboarding.mail.letters import Attachment, PdfAttachment, format_day, format_time, format_zone
 from dayone.onboarding.mail.sending import Sent, mail_job, send
 from dayone.onboarding.ports import World
 
 MOST_ATTACHED = 10 * 2**20  # Mail servers refuse much more.
 
 
-def as_text(copy: Copy) -> Attachment:
+def words_for(copy: Copy, case: Case, world: World) -> Any:
+    """Those of the language that it was signed in."""
+    return world.letters.words(copy.signature.language or case.place(world.company).language)
+
+
+def as_text(copy: Copy, words: Any) -> Attachment:
     """The record, an empty line, and then exactly the text that was hashed."""
     record = {
-        "Signed by": copy.signature.typed_name,
-        "Signed at": copy.signed_at.isoformat(timespec="seconds"),
-        "SHA-256 of the text below": copy.signature.sha256,
+        words.record_by: copy.signature.typed_name,
+        words.record_at: copy.signed_at.isoformat(timespec="seconds"),
+        words.record_hash: copy.signature.sha256,
     }
     header = "".join(f"{label}: {value}\n" for label, value in record.items())
-    return Attachment(f"{copy.name}.txt", "plain", f"{header}\n{copy.signature.text}")
+    return Attachment(f"{words.copy_file}{copy.suffix}.txt", "plain", f"{header}\n{copy.signature.text}")
 
 
 def as_page(copy: Copy, case: Case, world: World) -> Attachment:
     place = case.place(world.company)
     language = copy.signature.language or place.language
-    words, at = world.letters.words(language), copy.signed_at.astimezone(place.zone)
+    words, at = words_for(copy, case, world), copy.signed_at.astimezone(place.zone)
     day, clock = format_day(at.date(), words.language), format_time(at.time(), words.language)
     page = world.letters.page(
         "signed_copy.html",
@@ -38,7 +44,7 @@ def as_page(copy: Copy, case: Case, world: World) -> Attachment:
         hire=case.hire,
         language=language,
         words=words,
-        when=f"{day}, {clock} ({place.zone})",
+        when=f"{day}, {clock} ({format_zone(place.zone, words.language)})",
         isolated=partial(_isolated, names={case.hire.name, case.hire.greeting_name}),
     )
     return Attachment(f"{copy.name}.html", "html", page)
@@ -73,7 +79,7 @@ async def _send(copy: Copy, case: Case, world: World, key: str) -> Sent:
         "signed",
         key,
         to=case.local(world.company).people_ops.email,
-        attachments=[as_text(copy), as_page(copy, case, world), *pdfs],
+        attachments=[as_text(copy, world.letters.words("en")), as_page(copy, case, world), *pdfs],
         titles=copy.signature.titles if any("{{" in title for title in copy.titles) else copy.titles,
         lacks_pdfs=len(pdfs) < len(files),
     )

@@ -134,7 +134,7 @@ def _titles(documents: list[Document] | list[Paper]) -> str:
 def asked_at(case: Case) -> datetime | None:
     """When the hire was last told what to sign, unless the next move is People Ops'."""
     asked = case.done(ASK)
-    is_stuck = case.open_task_of(tasks.UNSIGNED) or case.open_task_of(tasks.BLANK_FIELD)
+    is_stuck = any(map(case.open_task_of, (tasks.UNSIGNED, tasks.BLANK_FIELD, tasks.WRONG_NAME)))
     is_unsent = case.open_task_of(tasks.SEND_DOCUMENTS) and not case.signing.envelope.id
     return asked.at if asked and not is_stuck and not is_unsent else None
 

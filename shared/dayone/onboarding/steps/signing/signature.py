@@ -4,7 +4,7 @@ import hashlib
 
 from dayone.durable import Input, Outcome, digest
 from dayone.errors import Invalid
-from dayone.onboarding.case import Case, papers, tasks
+from dayone.onboarding.case import Case, names, papers, tasks
 from dayone.onboarding.case.parts import Later, Paper
 from dayone.onboarding.company import translate
 from dayone.onboarding.fields import Line
@@ -42,11 +42,14 @@ def sign(case: Case, world: World, *, typed_name: str, shown: str) -> SignatureN
     company, text = world.company, agreement(case, world)
     if text is None or shown != sha256(text):
         raise Invalid({"documents": "have changed since you opened them"})
+    typed_name = _Typed.parse({"typed_name": typed_name}).typed_name
+    if not names.is_the_hires(typed_name, case.hire):
+        raise Invalid({"signer": "is not the hire"})
     language = case.place(company).language
     documents = papers.for_reading(papers.to_sign(case, company), case, company)
     pdfs = [pdf for document in documents if (pdf := document.pdf(language))]
     evidence = {
-        "typed_name": _Typed.parse({"typed_name": typed_name}).typed_name,
+        "typed_name": typed_name,
         "sha256": shown,
         "text": text,
         "language": language,
