@@ -105,7 +105,10 @@ def test_a_norwegian_gets_norwegian_files_and_people_ops_english_ones(rig, langu
     rig.send("hire_created", office="oslo", language=language, hardware="none")
     link = rig.link()
     rig.client.post(f"{link}/sign", data={"typed_name": "Ada Lovelace", **hidden(page(rig))})
-    assert has(rig, 'lang="nb"', "sentraleuropeisk tid", "Europe/") == ['lang="nb"', "sentraleuropeisk tid"]
+    assert has(rig, 'lang="nb"', "tidssone for Sentral-Europa", "Europe/") == [
+        'lang="nb"',
+        "tidssone for Sentral-Europa",
+    ]
     copy, calendar = (rig.client.get(f"{link}/{name}") for name in ("signed-documents.txt", "day-one.ics"))
     names = [one.headers["Content-Disposition"].partition("=")[2] for one in (copy, calendar)]
     assert names == ["signerte-dokumenter.txt", "startdag.ics"]

@@ -154,7 +154,11 @@ def test_the_copy_to_print_is_in_the_hires_language_and_for_no_manager(rig):
     rig.journey(1, office="oslo", manager_email="grace@nordlys.example")
     sign(rig)
     copy = rig.client.get(f"{rig.link()}/signed-documents.html").text
-    for part in ('lang="nb"', "Elektronisk signatur", "mandag 3. mars 2031, 16:00 (sentraleuropeisk tid)"):
+    for part in (
+        'lang="nb"',
+        "Elektronisk signatur",
+        "mandag 3. mars 2031, 16:00 (tidssone for Sentral-Europa)",
+    ):
         assert part in copy
     path = "/hires/ada/signed-documents.html"
     assert rig.visitor(PEOPLE_OPS).get(path).text == copy
