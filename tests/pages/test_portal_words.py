@@ -34,13 +34,21 @@ def at(rig, moment):
 
 
 def test_the_first_sign_in_is_shown_from_the_opening_and_the_start_is_then_no_longer_ahead(rig):
-    before = 'sign_in_url = "https://login.example/"\nsign_in_help = "Ask for a code."\n'
+    before = 'sign_in_url = "https://login.example/"\n'
     rig.edit_company(f'"{IT}" }}', f'"{IT}", phone = "+1 512 555 0100" }}', before=before)
     rig.journey()
-    card = ("ada.lovelace@nordlys.example", "https://login.example/", "Ask for a code.", "tel:+15125550100")
+    card = (
+        "ada.lovelace@nordlys.example",
+        "https://login.example/",
+        "Choose Forgot password.",
+        "tel:+15125550100",
+    )
     assert has(rig, *card, *FORWARD) == list(FORWARD)
     at(rig, "04-07 06:00")
     assert has(rig, *card, "is today", "Lunch", "look forward") == [*card, "is today", "Lunch"]
+    rig.edit_company("sign_in_help =", "# sign_in_help =")
+    assert "IT gives you your first password" in page(rig)
+    rig.edit_company("# sign_in_help =", "sign_in_help =")
     at(rig, "04-08 09:00")
     rig.client.post(f"{fresh_link(rig)}/chat", data={"message": "Well?"})
     assert has(rig, *card, *FORWARD, "Lunch") == list(card)
@@ -62,7 +70,7 @@ def test_a_hire_who_missed_the_start_is_shown_no_past_meeting(rig):
         "read and sign",
     ]
     rig.send("document_signed")
-    assert has(rig, "Lunch", *FORWARD) == []
+    assert has(rig, "in touch about a new day", "Lunch", *FORWARD) == ["in touch about a new day"]
 
 
 @pytest.mark.parametrize("status", ["declined", "expired"])
@@ -85,12 +93,13 @@ def test_the_carriers_estimate_is_shown_until_it_has_passed(rig):
 
 
 def test_the_plan_says_how_to_join_and_by_which_clock(rig):
+    rig.edit_company("online_link =", "# online_link =")
     rig.journey(office="remote", timezone="America/New_York")
     said = (
         "We will send you the link",
         'href="https://meet.example/a"',
-        "Eastern Time",
-        "Central Time",
+        "Eastern Daylight Time",
+        "Central Daylight Time",
         "own time zone",
     )
     assert has(rig, *said) == [said[0], said[2]]
@@ -105,9 +114,9 @@ def test_a_norwegian_gets_norwegian_files_and_people_ops_english_ones(rig, langu
     rig.send("hire_created", office="oslo", language=language, hardware="none")
     link = rig.link()
     rig.client.post(f"{link}/sign", data={"typed_name": "Ada Lovelace", **hidden(page(rig))})
-    assert has(rig, 'lang="nb"', "tidssone for Sentral-Europa", "Europe/") == [
+    assert has(rig, 'lang="nb"', "sommertid for Sentral-Europa", "Europe/") == [
         'lang="nb"',
-        "tidssone for Sentral-Europa",
+        "sommertid for Sentral-Europa",
     ]
     copy, calendar = (rig.client.get(f"{link}/{name}") for name in ("signed-documents.txt", "day-one.ics"))
     names = [one.headers["Content-Disposition"].partition("=")[2] for one in (copy, calendar)]

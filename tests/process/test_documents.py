@@ -157,7 +157,7 @@ def test_the_copy_to_print_is_in_the_hires_language_and_for_no_manager(rig):
     for part in (
         'lang="nb"',
         "Elektronisk signatur",
-        "mandag 3. mars 2031, 16:00 (tidssone for Sentral-Europa)",
+        "mandag 3. mars 2031, 16:00 (normaltid for Sentral-Europa)",
     ):
         assert part in copy
     path = "/hires/ada/signed-documents.html"

@@ -15,7 +15,7 @@ from dayone.onboarding.steps import agenda, first_sign_in, welcome
 from dayone.onboarding.steps.calendar import calendar_file
 from dayone.onboarding.steps.plan import PLAN
 from dayone.onboarding.steps.signing import signature
-from dayone.web import branding, desk, documents, portal_errors, task_forms
+from dayone.web import branding, desk, documents, notes, portal_errors, task_forms
 from dayone.web.pages import dayone, site
 from dayone.wiring import App
 
@@ -27,6 +27,7 @@ def create(app: App) -> Flask:
     flask = site(app)
     flask.register_blueprint(routes)
     flask.register_blueprint(desk.by_link)
+    flask.register_blueprint(notes.routes)
     flask.register_error_handler(Exception, portal_errors.page)
     branding.add_to(flask)
     return flask

@@ -35,9 +35,12 @@ def page(error: Exception) -> ResponseReturnValue:
     with suppress(DayoneError):
         company = dayone().company()
     first, second, *_ = f"{request.path.strip('/')}/".split("/")
-    reader = _colleague(second, company) if first == "tasks" else _hire(first, company)
+    is_staff = first in {"tasks", "write"}
+    reader = _colleague(f"{first}/{second}", company, problem.status) if is_staff else _hire(first, company)
     words = _words(reader.language)
     title, text = _said(words, problem.status, is_dead=reader.is_link_dead)
+    if is_staff and isinstance(error, NotFound) and problem.detail != title:
+        text = f"{problem.detail}."
     html = current_app.jinja_env.get_template("portal/error.html").render(
         words=words,
         company=reader.company,
@@ -62,15 +65,12 @@ def _hire(token: str, company: Company | None) -> _Reader:
         return replace(reader, is_link_dead=isinstance(error, NotFound))
 
 
-def _colleague(token: str, company: Company | None) -> _Reader:
-    console, is_dead = None, False
-    try:
-        links = dayone().world().links
-        console = links.console() + "mine"
-        _, is_dead = links.read_desk(token)
-    except DayoneError as error:
-        is_dead = isinstance(error, NotFound)
-    return _Reader("en", f"tasks/{token}", is_dead, company, console if is_dead else None)
+def _colleague(path: str, company: Company | None, status: int) -> _Reader:
+    if status not in {404, 410}:
+        return _Reader("en", path, False, company)
+    with suppress(DayoneError):
+        return _Reader("en", path, True, company, dayone().world().links.console() + "mine")
+    return _Reader("en", path, True, company)
 
 
 def _wanted_language(company: Company | None) -> str:

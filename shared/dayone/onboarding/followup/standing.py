@@ -1,7 +1,7 @@
 """Where a hire stands, as the hire is told it: in the portal, and in the chat's standard answer."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from typing import Any
 
 from dayone.onboarding.case import Case, moments, papers, tasks
@@ -56,9 +56,13 @@ class Standing:
         return later if self.is_over else [first, *later]
 
     @property
+    def begins(self) -> datetime:
+        """Day one, by the clock of the meetings."""
+        return agenda.span(self.case, self.company)[0]
+
+    @property
     def lives_by_another_clock(self) -> bool:
-        """Than that of the meetings."""
-        begins, _ = agenda.span(self.case, self.company)
+        begins = self.begins
         return begins.utcoffset() != begins.astimezone(self.case.place(self.company).zone).utcoffset()
 
     @property

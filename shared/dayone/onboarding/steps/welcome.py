@@ -1,6 +1,7 @@
 """The welcome packet: sent once by the coordinator, and again by code when it is wanted anew."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 from typing import Literal
@@ -61,7 +62,7 @@ def jobs(case: Case, world: World) -> Iterator[Job]:
         yield mail_job(case, PACKET, "Send the packet again", partial(send, case, world), facts=facts)
     if wanted_at := case.welcome.link_wanted_at:
         link = partial(send_to_hire, case, world, "link")
-        facts, refused = {"wanted_at": wanted_at}, partial(setattr, case.welcome, "is_link_refused", True)
-        yield mail_job(
-            case, _LINK, "Send a new link", link, facts=facts, if_it_fails="skip", otherwise=refused
+        job = mail_job(
+            case, _LINK, "Send a new link", link, facts={"wanted_at": wanted_at}, if_it_fails="skip"
         )
+        yield replace(job, otherwise=partial(setattr, case.welcome, "is_link_refused", True))

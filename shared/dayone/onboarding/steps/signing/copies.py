@@ -44,7 +44,7 @@ def as_page(copy: Copy, case: Case, world: World) -> Attachment:
         hire=case.hire,
         language=language,
         words=words,
-        when=f"{day}, {clock} ({format_zone(place.zone, words.language)})",
+        when=f"{day}, {clock} ({format_zone(at, words.language)})",
         isolated=partial(_isolated, names={case.hire.name, case.hire.greeting_name}),
     )
     return Attachment(f"{copy.name}.html", "html", page)
