@@ -247,7 +247,7 @@ def test_with_external_signing_people_ops_sends_later_documents_and_can_record_t
     assert rig.send("document_signed", envelope_id="first")["outcome"] == "duplicate"
 
     staff = rig.visitor(PEOPLE_OPS)
-    assert "<option>Car policy</option>" in staff.get("/hires/ada").text
+    assert ">Car policy</option>" in staff.get("/hires/ada").text
     staff.post("/hires/ada/signed", document="Car policy", reason="On paper")
     assert unsigned(rig) == ["Travel policy"]
     assert "Signature recorded for Car policy: On paper" in rig.timeline()
