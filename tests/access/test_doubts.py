@@ -164,7 +164,7 @@ def test_two_hires_changed_to_one_address_at_once_do_not_both_get_it(rig):
 def test_what_the_hire_does_is_checked_again_when_it_is_applied(rig, action, change):
     rig.journey(1 if action == "sign" else 2)
     link, step = rig.link(), rig.step()
-    form = {"typed_name": "Ada Lovelace", **hidden(rig.client.get(link).text)}
+    form = {"typed_name": "Ada Lovelace", "confirmed": "yes", **hidden(rig.client.get(link).text)}
     rig.app.commands().enqueue(HireChanged(hire_id="ada", **change), sender="staff", delivery_id=None)
     rig.client.post(f"{link}/{action}", data=form)
     assert (rig.step(), "Ignored" in rig.timeline()) == (step, True)
