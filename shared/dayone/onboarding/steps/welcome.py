@@ -1,8 +1,10 @@
 """The welcome packet: sent once by the coordinator, and again by code when it is wanted anew."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import timedelta
 from functools import partial
+from typing import Literal
 
 from dayone.durable import Job, Outcome
 from dayone.onboarding.case import Case, tasks
@@ -12,6 +14,7 @@ from dayone.onboarding.ports import World
 from dayone.onboarding.steps import turns
 
 PACKET = "send_welcome_packet"
+_LINK = "link"
 
 
 async def send(case: Case, world: World, key: str, note: str | None = None) -> Sent:
@@ -30,11 +33,22 @@ def resend(case: Case, *, by: str) -> Outcome:
     return Outcome.APPLIED
 
 
-def renew_link(case: Case) -> Outcome:
+def new_link(case: Case) -> Literal["held", "may_ask", "unsent", "refused", "sent"]:
+    """Whether the hire can ask for a new link, or else what came of the request of the last hour."""
     wanted_at = case.welcome.link_wanted_at
-    if wanted_at and case.now < wanted_at + timedelta(hours=1):
+    if case.is_on_hold or case.erase_requested:
+        return "held"
+    if not wanted_at or case.now >= wanted_at + timedelta(hours=1):
+        return "may_ask"
+    if case.welcome.is_link_refused:
+        return "refused"
+    return "sent" if case.is_done(_LINK, {"wanted_at": wanted_at}) else "unsent"
+
+
+def renew_link(case: Case) -> Outcome:
+    if new_link(case) != "may_ask":
         return Outcome.DUPLICATE
-    case.welcome.link_wanted_at = case.now
+    case.welcome.link_wanted_at, case.welcome.is_link_refused = case.now, False
     return Outcome.APPLIED
 
 
@@ -48,6 +62,7 @@ def jobs(case: Case, world: World) -> Iterator[Job]:
         yield mail_job(case, PACKET, "Send the packet again", partial(send, case, world), facts=facts)
     if wanted_at := case.welcome.link_wanted_at:
         link = partial(send_to_hire, case, world, "link")
-        yield mail_job(
-            case, "link", "Send a new link", link, facts={"wanted_at": wanted_at}, if_it_fails="skip"
+        job = mail_job(
+            case, _LINK, "Send a new link", link, facts={"wanted_at": wanted_at}, if_it_fails="skip"
         )
+        yield replace(job, otherwise=partial(setattr, case.welcome, "is_link_refused", True))
