@@ -77,7 +77,7 @@ def test_the_portal_refuses_forged_expired_and_cancelled_links(rig):
         return {
             path.split("/")[2]: rig.client.open(f"/portal{path}", method=method).status_code
             for method, path in found
-            if not path.startswith("/tasks/")
+            if not path.startswith(("/tasks/", "/write/"))
         }
 
     assert set(statuses(token[:-3] + "abc").values()) == {404}

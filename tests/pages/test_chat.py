@@ -78,7 +78,7 @@ def test_a_hires_chat_changes_nothing_and_knows_no_one_else(rig, gemini, tool):
     assert len(gemini.requests) <= 2
     assert not any(private in json.dumps(gemini.requests) for private in ("Bob", "private", "Only for staff"))
     assert (rig.hire(), rig.accounts()) == (before, [])
-    assert rig.client.get(rig.link()).text.count("The next step is yours") == 2
+    assert rig.client.get(rig.link()).text.count("The request to sign was declined") == 2
 
 
 def test_a_hires_chat_is_rate_limited(rig):

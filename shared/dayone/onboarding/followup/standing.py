@@ -26,8 +26,7 @@ class Standing:
     @property
     def is_time(self) -> bool:
         """Whether the account should be open by now."""
-        case, company = self.case, self.company
-        return case.now >= case.place(company).hours.at(case.hire.start_date, company.accounts_open_at)
+        return self.case.now >= first_sign_in.opening(self.case, self.company)
 
     @property
     def is_over(self) -> bool:

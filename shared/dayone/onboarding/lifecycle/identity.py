@@ -1,16 +1,14 @@
 """Who is this? One person is one hire, under however many ids they are sent, and has their address alone."""
 
 import itertools
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from anyascii import anyascii
-
 from dayone.durable import Cases, Job, Names, Nobody, SameAs, Timer, digest
 from dayone.errors import Unreadable
 from dayone.onboarding.case import Case, tasks
+from dayone.onboarding.case.names import same_name
 from dayone.onboarding.messages import HireChanged, HireCreated, generated_id
 
 _PERSON = "person"
@@ -19,13 +17,6 @@ _PERSON = "person"
 def _numbered(email: str) -> Iterator[str]:
     """An address's cases are numbered, and no number is reassigned: a retry finds the same answer."""
     return (f"{number} {email.casefold()}" for number in itertools.count())
-
-
-def same_name(one: str, other: str) -> bool:
-    """Case, accents, the order of the words and a missing middle name do not tell two people apart."""
-    first, second = (re.findall(r"[a-z0-9]+", anyascii(name).lower()) or [name] for name in (one, other))
-    fewer, more = sorted((set(first), set(second)), key=len)
-    return fewer == more or (fewer < more and (first[0], first[-1]) == (second[0], second[-1]))
 
 
 def is_about(case: Case, created: HireCreated) -> bool:

@@ -4,9 +4,10 @@ from datetime import datetime
 
 from dayone.durable import Outcome, digest
 from dayone.onboarding.case import Case, tasks
+from dayone.onboarding.case.names import same_name
 from dayone.onboarding.company import Company
 from dayone.onboarding.lifecycle import doubts, labels
-from dayone.onboarding.lifecycle.identity import Background, same_name
+from dayone.onboarding.lifecycle.identity import Background
 from dayone.onboarding.messages import HireCreated
 
 

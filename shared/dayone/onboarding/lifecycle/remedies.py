@@ -24,6 +24,8 @@ _OFFERED = {
     tasks.UNSIGNED.name: ("resend", "address", "signed"),
     tasks.PARCEL.name: _LAPTOP,
     tasks.LATE_LAPTOP.name: _LAPTOP,
+    tasks.LAPTOP_TROUBLE.name: _LAPTOP,
+    tasks.WRONG_NAME.name: ("details",),
     tasks.START_DATE.name: ("date",),
     tasks.NOT_STARTED.name: ("date", "cancel"),
     tasks.MISSED_START.name: ("date",),

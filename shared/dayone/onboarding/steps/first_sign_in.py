@@ -27,12 +27,12 @@ def _is_enabled(case: Case) -> bool:
     return is_switched and not (is_asked or case.cancelled_at or case.account.is_gone)
 
 
-def _opening(case: Case, company: Company) -> datetime:
+def opening(case: Case, company: Company) -> datetime:
     return case.place(company).hours.at(case.hire.start_date, company.accounts_open_at)
 
 
 def is_open(case: Case, company: Company) -> bool:
-    return _is_enabled(case) and case.now >= _opening(case, company)
+    return _is_enabled(case) and case.now >= opening(case, company)
 
 
 def settle(case: Case, world: World) -> None:
@@ -55,6 +55,6 @@ def jobs(case: Case, world: World) -> Iterator[Job]:
             "Tell the hire that the account is open",
             partial(send, case, world),
             facts=opening_of(case),
-            due=_opening(case, world.company),
+            due=opening(case, world.company),
             if_it_fails="skip",
         )
