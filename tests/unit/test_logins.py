@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dayone.onboarding.steps.logins import candidates
+from dayone.onboarding.steps.accounts.logins import candidates
 
 
 @pytest.mark.parametrize(

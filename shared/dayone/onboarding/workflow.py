@@ -40,17 +40,8 @@ from dayone.onboarding.messages import (
     TaskNews,
 )
 from dayone.onboarding.ports import World
-from dayone.onboarding.steps import (
-    account,
-    first_sign_in,
-    laptop,
-    parcel,
-    plan,
-    trouble,
-    upkeep,
-    waits,
-    welcome,
-)
+from dayone.onboarding.steps import laptop, parcel, plan, trouble, waits, welcome
+from dayone.onboarding.steps.accounts import account, first_sign_in, upkeep
 from dayone.onboarding.steps.signing import copies, documents, envelopes, signature
 
 

@@ -9,7 +9,8 @@ from google.adk.tools.tool_context import ToolContext
 
 from dayone.onboarding.case.parts import Parcel
 from dayone.onboarding.ports import World
-from dayone.onboarding.steps import account, plan, welcome
+from dayone.onboarding.steps import plan, welcome
+from dayone.onboarding.steps.accounts import account
 
 
 class Tools:

@@ -11,7 +11,7 @@ from dayone.onboarding.company import Company
 from dayone.onboarding.company.teams import called
 from dayone.onboarding.mail.sending import mail_job, send
 from dayone.onboarding.ports import World
-from dayone.onboarding.steps.account import ACTIVATION
+from dayone.onboarding.steps.accounts.account import ACTIVATION
 
 OVERDUE = "overdue"
 _A_TASK = "Something that day one needs is not done"

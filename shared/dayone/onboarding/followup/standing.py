@@ -8,7 +8,8 @@ from dayone.onboarding.case import Case, moments, papers, tasks
 from dayone.onboarding.case.flow import OnboardingStep
 from dayone.onboarding.company import Company
 from dayone.onboarding.mail.letters import format_day
-from dayone.onboarding.steps import agenda, first_sign_in
+from dayone.onboarding.steps import agenda
+from dayone.onboarding.steps.accounts import first_sign_in
 
 
 @dataclass(frozen=True)

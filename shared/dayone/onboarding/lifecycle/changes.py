@@ -8,7 +8,8 @@ from dayone.onboarding.checklist import results
 from dayone.onboarding.company import Company
 from dayone.onboarding.lifecycle import doubts, labels
 from dayone.onboarding.messages import HardwareDelivered, HireChanged, HireCreated
-from dayone.onboarding.steps import account, laptop, welcome
+from dayone.onboarding.steps import laptop, welcome
+from dayone.onboarding.steps.accounts import account
 from dayone.onboarding.steps.signing import documents
 
 CLOCK_SKEW = timedelta(minutes=5)

@@ -8,7 +8,7 @@ from dayone.onboarding.checklist import progress
 from dayone.onboarding.lifecycle import changes, remedies
 from dayone.onboarding.messages import TaskClosed
 from dayone.onboarding.ports import Account
-from dayone.onboarding.steps import account
+from dayone.onboarding.steps.accounts import account
 
 
 def meant(case: Case, task_id: str) -> Task | None:

@@ -8,7 +8,8 @@ from dayone.onboarding.company import Company, translate
 from dayone.onboarding.company.teams import BUDDY, MANAGER, called
 from dayone.onboarding.lifecycle import doubts
 from dayone.onboarding.preview.parts import Block, block, day
-from dayone.onboarding.steps import access, agenda
+from dayone.onboarding.steps import agenda
+from dayone.onboarding.steps.accounts import access
 
 _HANDED = {"ship": "shipped to the hire", "pickup": "picked up on day one"}
 

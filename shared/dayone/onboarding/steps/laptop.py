@@ -10,7 +10,7 @@ from dayone.onboarding.checklist import plan
 from dayone.onboarding.company import Company
 from dayone.onboarding.mail.sending import mail_job, send
 from dayone.onboarding.ports import World
-from dayone.onboarding.steps import access
+from dayone.onboarding.steps.accounts import access
 
 _REQUEST = "laptop-request"
 

@@ -11,7 +11,8 @@ from dayone.onboarding.company import Company, translate
 from dayone.onboarding.company.meetings import Meeting
 from dayone.onboarding.mail.sending import Sent, mail_job, send_to_hire
 from dayone.onboarding.ports import World
-from dayone.onboarding.steps import agenda, calendar, first_sign_in, turns
+from dayone.onboarding.steps import agenda, calendar, turns
+from dayone.onboarding.steps.accounts import first_sign_in
 
 PLAN = "send_day_one_schedule"
 

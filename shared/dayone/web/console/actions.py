@@ -15,9 +15,9 @@ from dayone.onboarding.case import Case, tasks
 from dayone.onboarding.commands import Reply
 from dayone.web import desk
 from dayone.web.console import forms
+from dayone.web.console.forms.telling import tell
 from dayone.web.console.hires import hire_page
 from dayone.web.console.sign_in import open_to, visible_case
-from dayone.web.console.telling import tell
 from dayone.web.pages import dayone
 
 routes = Blueprint("actions", __name__)

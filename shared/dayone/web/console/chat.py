@@ -12,7 +12,8 @@ from dayone.errors import Invalid, TooFast
 from dayone.onboarding.case import Case
 from dayone.onboarding.chat import WINDOW, Said, SaidAfter
 from dayone.onboarding.hire import Hire
-from dayone.web.console import forms, unsaved
+from dayone.web.console import forms
+from dayone.web.console.forms import unsaved
 from dayone.web.console.hires import hire_page
 from dayone.web.console.sign_in import visible_case
 from dayone.web.pages import dayone

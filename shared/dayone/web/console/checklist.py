@@ -11,9 +11,9 @@ from dayone.onboarding.company.teams import called
 from dayone.onboarding.lifecycle import closing
 from dayone.web import desk, task_forms
 from dayone.web.console import actions, forms
+from dayone.web.console.forms.telling import tell
 from dayone.web.console.hires import hire_page
 from dayone.web.console.sign_in import open_to, visible_case
-from dayone.web.console.telling import tell
 from dayone.web.pages import dayone
 
 routes = Blueprint("checklist", __name__)

@@ -19,8 +19,7 @@ from dayone.logs import log
 from dayone.onboarding.case import Case
 from dayone.onboarding.checklist.desks import OPEN, SEEN, Viewer, desk_of
 from dayone.spreadsheets import cohort
-from dayone.web.console import unsaved
-from dayone.web.console.forms import Forms
+from dayone.web.console.forms import Forms, unsaved
 from dayone.web.console.person import Person
 from dayone.web.pages import dayone
 

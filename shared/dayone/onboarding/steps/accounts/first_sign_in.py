@@ -10,7 +10,7 @@ from dayone.onboarding.case import Case, tasks
 from dayone.onboarding.company import Company
 from dayone.onboarding.mail.sending import Sent, mail_job, send_to_hire
 from dayone.onboarding.ports import SetsPasswords, World
-from dayone.onboarding.steps.account import ACTIVATION, OPENED, opening_of, switched
+from dayone.onboarding.steps.accounts.account import ACTIVATION, OPENED, opening_of, switched
 
 
 def way_in(case: Case, world: World) -> Literal["password", "company", "it"]:

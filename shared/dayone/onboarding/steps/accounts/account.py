@@ -11,7 +11,8 @@ from dayone.onboarding.case.flow import OnboardingStep
 from dayone.onboarding.fields import Prose
 from dayone.onboarding.hire import KeptRole
 from dayone.onboarding.ports import Account, Directory, Profile, World, external_id
-from dayone.onboarding.steps import logins, turns
+from dayone.onboarding.steps import turns
+from dayone.onboarding.steps.accounts import logins
 
 PROVISION = "provision_software_accounts"
 ACTIVATION = "activation"

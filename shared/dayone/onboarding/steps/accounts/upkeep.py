@@ -7,8 +7,8 @@ from dayone.durable import Call, EffectFailed, Job
 from dayone.onboarding.case import Case, moments, tasks
 from dayone.onboarding.mail.sending import Sent
 from dayone.onboarding.ports import Account, Directory, SetsPasswords, World, external_id
-from dayone.onboarding.steps import access, account, first_sign_in
-from dayone.onboarding.steps.account import ACTIVATION, PASSWORD, switched
+from dayone.onboarding.steps.accounts import access, account, first_sign_in
+from dayone.onboarding.steps.accounts.account import ACTIVATION, PASSWORD, switched
 
 _UPDATE = "account"
 CHECK = "account-check"
