@@ -47,7 +47,9 @@ def test_adk_web_serves_the_agent(elsewhere):
         [ADK, "web", "playground", f"--port={port}"], stdin=subprocess.DEVNULL, **elsewhere
     ) as server:
         try:
-            with httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=60) as web:
+            with httpx.Client(
+                base_url=f"http://127.0.0.1:{port}", timeout=60, headers={"Connection": "close"}
+            ) as web:
                 for _ in range(300):
                     with suppress(httpx.ConnectError):
                         assert web.post("/apps/playground/users/ada/sessions/ada").status_code == 200
@@ -62,7 +64,7 @@ def test_adk_web_serves_the_agent(elsewhere):
                         "sessionId": "ada",
                         "newMessage": message,
                     },
-                )
+                ).raise_for_status()
                 assert (
                     web.get("/apps/playground/users/ada/sessions/ada").json()["state"]["current_step"]
                     == "WELCOME_SENT"

@@ -95,7 +95,8 @@ def test_a_changed_role_and_manager_take_effect(rig, gemini):
     assert "MacBook Pro 16" in text_of(rig.mails(IT)[-1])
     rig.run_until(local("04-04 12:00"))
     warned = [to for _, to in rig.sent("Reminder") + rig.sent("At risk")]
-    assert [warned.count(f"{who}@nordlys.example") for who in ("old", "grace")] == [1, 2]
+    assert [warned.count(f"{who}@nordlys.example") for who in ("old", "grace")] == [0, 2]
+    assert rig.subjects("old@nordlys.example")[-1] == "No longer yours: Ada Lovelace"
     assert "with Grace Hopper" in text_of(rig.mails(ADA)[-1])
 
 

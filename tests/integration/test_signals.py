@@ -80,7 +80,7 @@ def test_a_hire_sent_again_with_other_details_goes_to_a_person(rig):
     rig.send("hire_created")
     assert rig.send("hire_created", hire_id=None, start_date="2031-05-05")["outcome"] == "duplicate"
     assert rig.hire()["new_hire_details"]["start_date"] == "2031-04-07"
-    assert "start_date is 2031-05-05" in text_of(*rig.mails(PEOPLE_OPS))
+    assert "start date is 2031-05-05" in text_of(*rig.mails(PEOPLE_OPS))
 
 
 def test_a_nudge_touches_no_waiting_hire(rig):
