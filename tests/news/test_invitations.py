@@ -58,6 +58,7 @@ def test_staff_choose_whether_the_candidates_entries_are_withdrawn(rig, at_once)
     rig.journey()
     had = {invited(mail)[3] for mail in (rig.mails(ADA)[-1], *rig.invitations(ADA))}
     if not at_once:
+        rig.send("hire_changed", start_date="2030-04-07")  # A slip, of which the candidate hears nothing.
         rig.send("hire_changed", cancelled=True)
         assert len(rig.invitations(ADA)) == 1
     rig.send("hire_changed", cancelled=True, withdraw_invitation=True, reason="A private matter")

@@ -76,3 +76,35 @@ def test_the_digest_links_each_name_and_the_hires_at_risk(rig):
         'aria-current="true">At risk'
         in rig.visitor(PEOPLE_OPS).get(re.findall(r'href="(.*?)"', page)[-1]).text
     )
+
+
+def test_a_refused_address_is_a_task_and_the_news_is_not_lost(rig, cli):
+    rig.send("hire_created", **MANAGED)
+    page, rig.mailbox.refused = writing_page(rig.mails(GRACE)[0]), {ADA, GRACE}
+    rig.send("hire_changed", start_date="2031-04-14")
+    assert "Saved." in rig.client.post(page, data={"text": "Hi"}, follow_redirects=True).text
+    assert set(rig.tasks()) == {"failed:new-date", "failed:note", "details:manager"}
+    rig.mailbox.refused = set()
+    rig.send("hire_changed", manager_email="kim@nordlys.example")
+    assert (rig.tasks(), len(rig.sent("New start date at")), len(rig.sent("A message"))) == ([], 1, 1)
+
+
+def test_the_manager_hears_of_a_new_office_and_of_a_no_show_but_not_of_a_gate(rig):
+    with_process(rig, task("background_check", blocks="activation"))
+    rig.journey(**MANAGED)
+    rig.send("hire_changed", office="singapore")
+    assert (rig.subjects(GRACE)[-1], "Place: Singapore" in text_of(rig.mails(GRACE)[-1])) == (
+        "New place: Ada Lovelace",
+        True,
+    )
+    rig.run_until(local("04-08 12:00"))
+    assert "Background" not in "".join(map(text_of, rig.mails(GRACE))) + rig.visitor(GRACE).get("/").text
+    rig.send("hire_changed", cancelled=True)
+    assert rig.subjects(GRACE)[-1] == "Onboarding cancelled: Ada Lovelace"
+
+
+def test_a_move_into_the_past_is_doubted_and_its_correction_is_told(rig, cli):
+    rig.journey()
+    assert "has passed, so the account opens" in cli("change", "ada", "--start-date=2031-02-24", "--yes")
+    rig.send("hire_changed", start_date="2031-04-07")
+    assert "Your account is closed until then" in text_of(rig.mails(ADA)[-1])

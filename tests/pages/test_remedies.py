@@ -119,3 +119,10 @@ def test_the_candidates_calendar_is_cleared_only_on_request(rig, cli, way):
     else:
         staff.post("/hires/ada/cancel", withdraw_invitation="true")
     assert (withdraws(), "withdraw_invitation" in staff.get("/hires/ada").text) == (True, False)
+
+
+def test_a_remote_hire_is_offered_no_pickup(rig):
+    rig.journey(2, country="DE")
+    rig.send("hardware_delivered", status="lost")
+    refusal = rig.visitor(IT).post("/hires/ada/close", task="parcel", reason="Done").text
+    assert ("tracking number" in refusal, "to pickup" in refusal) == (True, False)

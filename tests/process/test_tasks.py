@@ -209,7 +209,7 @@ def test_whoever_has_done_a_task_hears_that_the_hire_is_not_coming(rig):
     rig.send("hire_created")
     rig.send("task_done", task="badge")
     rig.send("hire_changed", cancelled=True)
-    assert "Badge, for Ada Lovelace, who is not starting after all" in text_of(rig.mails(SAM)[-1])
+    assert "Badge, for Ada Lovelace, whose onboarding is cancelled" in text_of(rig.mails(SAM)[-1])
 
 
 def test_a_late_task_survives_a_slip_and_is_escalated_again_under_a_new_owner(rig, cli):

@@ -4,6 +4,7 @@ import hashlib
 from datetime import datetime, timedelta
 
 from dayone.durable import Json, digest
+from dayone.onboarding.case.notified import Expected
 from dayone.onboarding.company import Company
 from dayone.onboarding.hire import Hire
 
@@ -79,7 +80,9 @@ def _notified(old: Json, hire: Hire) -> Json:
     start = hire.start_date
     return {
         "hire_knows": start,
-        "managers": {hire.manager_key: start} if hire.manager_key and not old["cancelled_at"] else {},
+        "managers": {hire.manager_key: Expected.of(hire)}
+        if hire.manager_key and not old["cancelled_at"]
+        else {},
         "invited_by_hand_for": start if "plan" in old["done"] else None,
     }
 

@@ -209,7 +209,10 @@ def all_missing(case: Case) -> list[Lack]:
 def _outline(case: Case | SetAside) -> Json:
     details = {"new_hire_details": case.hire.model_dump(mode="json", exclude_none=True)}
     if isinstance(case, Case):
-        readiness = {"ready": case.is_ready, "missing": [lack._asdict() for lack in all_missing(case)]}
+        readiness = {
+            "ready": case.is_ready,
+            "missing": [{"what": lack.what, "owner": lack.owner} for lack in all_missing(case)],
+        }
         return case.model_dump(mode="json", include=set(SHOWN)) | readiness | details
     blocker = {"task": "", "cause": case.cause, "owner": "it", "remedy": "The error log has the place."}
     status = Status.COMPLETED if case.row.status == UNREADY else case.row.status

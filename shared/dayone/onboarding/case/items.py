@@ -63,3 +63,8 @@ class Lack(NamedTuple):
 
     what: str
     owner: str
+    is_private: bool = False
+
+    @property
+    def for_the_manager(self) -> "Lack":
+        return self._replace(what="A task") if self.is_private else self

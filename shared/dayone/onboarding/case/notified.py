@@ -1,10 +1,11 @@
 """What the people around a hire have been told, so that they hear when it stops being true."""
 
 from datetime import date, datetime
+from typing import NamedTuple
 
 from pydantic import Field
 
-from dayone.onboarding.hire import Stored
+from dayone.onboarding.hire import Hire, Stored
 
 
 class Event(Stored):
@@ -37,9 +38,22 @@ class Note(Stored):
     at: datetime
 
 
+class Expected(NamedTuple):
+    """In the hire's own details, so that an edit of the company file is no news."""
+
+    start_date: date
+    office: str | None
+    country: str | None
+
+    @classmethod
+    def of(cls, hire: Hire) -> "Expected":
+        return cls(hire.start_date, hire.office, None if hire.office else hire.country)
+
+
 class Notified(Stored):
     hire_knows: date | None = Field(default=None, description="The start date that the hire last heard.")
-    managers: dict[str, date] = Field(default={}, description="Who expects the hire, and on which day.")
+    day_one: Event | None = Field(default=None, description="As it is in the hire's calendar.")
+    managers: dict[str, Expected] = Field(default={}, description="Who expects the hire, by address.")
     lacks_link: bool = Field(default=False, description="A remote first day has nowhere to meet.")
     invitations: dict[str, Invitation] = {}
     invited_by_hand_for: date | None = Field(default=None, description="A plan went out without invitations.")

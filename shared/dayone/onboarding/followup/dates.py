@@ -4,22 +4,26 @@ from collections.abc import Iterator
 from functools import partial
 
 from dayone.durable import Job, Json
-from dayone.onboarding.case import Case
+from dayone.onboarding.case import Case, moments, tasks
 from dayone.onboarding.case.flow import OnboardingStep
+from dayone.onboarding.case.notified import Expected
 from dayone.onboarding.checklist import news, plan
 from dayone.onboarding.checklist.desks import desk_of
 from dayone.onboarding.company import Company
 from dayone.onboarding.mail.sending import mail_job, send, send_to_hire
 from dayone.onboarding.ports import World
+from dayone.onboarding.steps.accounts.account import OPENED
 from dayone.onboarding.steps.plan import PLAN
 
-_HIRE = "new-date"
+NEW_DATE = "new-date"
 
 
 def settle(case: Case) -> None:
-    """The packet and the plan give the date themselves."""
-    if case.current_step is OnboardingStep.START or case.done(PLAN):
+    """The packet gives the date itself."""
+    if case.current_step is OnboardingStep.START:
         case.notified.hire_knows = case.hire.start_date
+    if (task := case.open_task_of(tasks.DETAILS, "manager")) and task.about != case.hire.manager_key:
+        case.close_task(task, "The manager's address is changed")
 
 
 def jobs(case: Case, world: World) -> Iterator[Job]:
@@ -38,42 +42,75 @@ def _of_tasks(case: Case, company: Company, to: str) -> list[news.News]:
 
 def _to_the_hire(case: Case, world: World) -> Iterator[Job]:
     notified, start = case.notified, case.hire.start_date
-    if notified.hire_knows == start or case.cancelled_at or start < case.today(world.company):
+    if (
+        notified.hire_knows == start
+        or case.cancelled_at
+        or case.attempt(PLAN)
+        or start < case.today(world.company)
+    ):
         return
     moved, duties = _of_tasks(case, world.company, case.hire.email), plan.duties(case, world.company)
-    tasks = [(duties[one.key].title, one.item.due) for one in moved if one.kind == "moved"]
+    listed = [(duties[one.key].title, one.item.due) for one in moved if one.kind == "moved"]
 
     def told() -> None:
         notified.hire_knows = start
         for one in moved:
             one.mark_told(is_refused=False)
 
-    run = partial(send_to_hire, case, world, "new_date", before=notified.hire_knows, tasks=tasks)
-    facts = {"start_date": start, "number": case.times_done(_HIRE)}
-    yield mail_job(case, _HIRE, "Tell the hire of the new date", run, told, facts=facts, if_it_fails="skip")
+    run = partial(
+        send_to_hire,
+        case,
+        world,
+        "new_date",
+        before=notified.hire_knows,
+        tasks=listed,
+        was_open=case.done(OPENED) is not None,
+    )
+    facts = {"start_date": start, "number": case.times_done(NEW_DATE)}
+    yield mail_job(case, NEW_DATE, "Tell the hire of the new date", run, told, facts=facts, by_hand=True)
 
 
 def _to_a_manager(case: Case, world: World, to: str) -> Iterator[Job]:
     """The hire's own, or an earlier one who still expects them."""
-    expecting, hire = case.notified.managers, case.hire
+    expecting, hire, today = case.notified.managers, case.hire, case.today(world.company)
     before = expecting.get(to)
-    start = hire.start_date if to == hire.manager_key and not case.cancelled_at else None
-    if start == before or max(one for one in (start, before) if one) < case.today(world.company):
+    now = Expected.of(hire) if to == hire.manager_key and not case.cancelled_at else None
+    since = today - moments.PATIENCE if case.cancelled_at else today  # A no-show is cancelled afterwards.
+    if now == before or all(one.start_date < since for one in (now, before) if one):
         return
     moved, key = _of_tasks(case, world.company, to), f"manager:{desk_of(to)}"
 
-    def told() -> None:
+    def told(*, is_refused: bool = False) -> None:
         expecting.pop(to, None)
-        expecting.update({to: start} if start else {})
-        for one in moved:
+        expecting.update({to: now} if now else {})
+        for one in () if is_refused else moved:
             one.mark_told(is_refused=False)
+        if is_refused and to == hire.manager_key:
+            remedy = "Correct the manager's address, or tell them yourself. Then close this task."
+            case.open_task(
+                tasks.DETAILS,
+                f"The manager has not heard {about}: mail to {to} is refused",
+                remedy,
+                subject="manager",
+                about=to,
+            )
 
     page = world.links.desk(desk_of(to))
-    values: Json = {"before": before, "start": start, "tasks": moved, "page": page, "links": [page]}
-    values |= {"place": case.place(world.company), "is_cancelled": case.cancelled_at is not None}
-    about = "that the hire is not coming" if start is None else "of the new date" if before else "of the hire"
-    run, facts = (
+    values: Json = {"before": before and before.start_date, "start": now and now.start_date, "tasks": moved}
+    values |= {
+        "page": page,
+        "links": [page],
+        "place": case.place(world.company),
+        "is_cancelled": case.cancelled_at is not None,
+    }
+    about = "that the hire is not coming" if now is None else "of the change" if before else "of the hire"
+    yield mail_job(
+        case,
+        key,
+        f"Tell {to} {about}",
         partial(send, case, world, "manager", to=to, **values),
-        {"number": case.times_done(key), "start_date": start},
+        told,
+        facts={"number": case.times_done(key), "expected": now},
+        if_it_fails="skip",
+        otherwise=partial(told, is_refused=True),
     )
-    yield mail_job(case, key, f"Tell {to} {about}", run, told, facts=facts, if_it_fails="skip")

@@ -79,7 +79,7 @@ def jobs(case: Case, world: World) -> Iterator[Job]:
             run = partial(_send, case, world, one, is_update=case.done(job) is not None)
             yield mail_job(case, job, label, run, facts={"sequence": one.sequence}, if_it_fails="skip")
     if case.cancelled_at and case.notified.withdraws_invitation and (case.done(PLAN) or case.attempt(PLAN)):
-        event, sequence = calendar.day_one(case, world), case.times_done(PLAN) + 1
+        event, sequence = case.notified.day_one or calendar.day_one(case, world), case.times_done(PLAN) + 1
         if event.end > case.now:
             day = Invitation(
                 to=case.hire.email, is_for_the_hire=True, event=event, sequence=sequence, is_off=True

@@ -12,7 +12,7 @@ from dayone.onboarding.messages import NoteToHire
 from dayone.onboarding.ports import World
 
 A_DAY = 5
-_KEY = "note"
+NOTE = "note"
 
 
 def is_too_many(case: Case) -> bool:
@@ -35,10 +35,10 @@ def jobs(case: Case, world: World) -> Iterator[Job]:
         values: Json = {"writer": name, "part": part, "note": note.text, "reply_to": note.writer}
         yield mail_job(
             case,
-            _KEY,
+            NOTE,
             "Pass a message on to the hire",
             partial(send_to_hire, case, world, "note", **values),
             partial(case.notified.notes.remove, note),
-            facts={"number": case.times_done(_KEY)},
-            if_it_fails="skip",
+            facts={"number": case.times_done(NOTE)},
+            by_hand=True,
         )

@@ -7,6 +7,7 @@ from functools import partial
 from dayone.durable import Job
 from dayone.onboarding.case import Case, moments, tasks
 from dayone.onboarding.case.flow import FLOW
+from dayone.onboarding.case.items import Lack
 from dayone.onboarding.company import Company
 from dayone.onboarding.company.teams import called
 from dayone.onboarding.mail.sending import mail_job, send
@@ -61,14 +62,14 @@ def at_risk_from(case: Case, company: Company) -> datetime | None:
     return min(found, default=None)
 
 
-def _with_lacks(case: Case, *causes: str | None) -> str:
-    lacks = [f"Waiting for: {lack.what} ({called(lack.owner)})" for lack in case.lacks]
+def _with_lacks(found: list[Lack], *causes: str | None) -> str:
+    lacks = [f"Waiting for: {lack.what} ({called(lack.owner)})" for lack in found]
     return ". ".join(dict.fromkeys(one for one in (*causes, *lacks) if one and one != _A_TASK))
 
 
 def reason(case: Case) -> str:
     causes = (task.cause for task in case.own_tasks if not task.is_a(tasks.APPROVE))
-    return _with_lacks(case, missing(case), *causes)
+    return _with_lacks(case.lacks, missing(case), *causes)
 
 
 def jobs(case: Case, world: World) -> Iterator[Job]:
@@ -78,7 +79,13 @@ def jobs(case: Case, world: World) -> Iterator[Job]:
     # A manager is told what is missing. Causes can be private, and are for People Ops.
     warnings = [
         ("escalate:ops", "People Ops", case.local(world.company).people_ops.email, reason(case), "retry"),
-        ("escalate:manager", "the manager", case.hire.manager_email, _with_lacks(case, what), "skip"),
+        (
+            "escalate:manager",
+            "the manager",
+            case.hire.manager_email,
+            _with_lacks([lack.for_the_manager for lack in case.lacks], what),
+            "skip",
+        ),
     ]
     for key, who, to, said, if_it_fails in warnings:
         if to:

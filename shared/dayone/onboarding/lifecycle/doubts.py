@@ -34,6 +34,15 @@ def about(
     return [f"{doubt}." for doubt in found if doubt]
 
 
+def about_a_change(case: Case, hire: Hire, company: Company) -> list[str]:
+    found = about(hire, hire.differences(case.hire), company, case.now, has_opened=case.account.belongs_to_it)
+    if hire.start_date < (today := case.today(company)) <= case.hire.start_date and not _unlikely(
+        hire.start_date, today
+    ):
+        found.append(f"{format_day(hire.start_date)} has passed, so the account opens as soon as it can.")
+    return found
+
+
 def _unlikely(start: date, today: date) -> str | None:
     months = (start.year - today.year) * 12 + start.month - today.month
     if start < today - timedelta(days=DAYS_BACK):

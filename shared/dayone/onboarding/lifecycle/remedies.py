@@ -2,6 +2,8 @@
 
 from dayone.durable import FAILED, Task
 from dayone.onboarding.case import Case, tasks
+from dayone.onboarding.followup import dates, notes
+from dayone.onboarding.steps.accounts.account import OPENED
 from dayone.onboarding.steps.plan import PLAN
 from dayone.onboarding.steps.welcome import PACKET
 
@@ -36,14 +38,15 @@ _OFFERED = {
     tasks.UNKNOWN_OFFICE.name: ("details",),
     tasks.UNKNOWN_ROLE.name: ("details",),
     tasks.DETAILS.name: ("details",),
-    FAILED.key(PACKET): ("retry", "address"),
-    FAILED.key(PLAN): ("retry", "address"),
+    **{FAILED.key(job): ("retry", "address") for job in (PACKET, PLAN, OPENED, dates.NEW_DATE, notes.NOTE)},
     FAILED.name: ("retry", "details"),
 }
 
 
 def offered(case: Case, task: Task) -> list[str]:
     found = _OFFERED.get(task.key) or _OFFERED.get(task.kind, ())
+    can_pick_up = case.kept_office is not None and case.now.date() <= case.hire.start_date
+    found = tuple(remedy for remedy in found if remedy != "pickup" or can_pick_up)
     return [remedy for remedy in found if remedy == "retry" or not case.cancelled_at]
 
 

@@ -52,10 +52,10 @@ def mail_job(
     then: Callable[[], None] = lambda: None,
     **options: Any,
 ) -> Call:
-    """`then` follows the mail, also one that is passed over."""
+    """`then` follows the mail, also one that is passed over, unless there is an `otherwise`."""
 
     def record(sent: Sent) -> None:
         case.note(f"Mail sent: {sent['subject']}", mail=sent)
         then()
 
-    return Call(key, run, record, label=label, otherwise=then, **options)
+    return Call(key, run, record, label=label, **{"otherwise": then, **options})

@@ -47,8 +47,11 @@ async def send(case: Case, world: World, key: str, note: str | None = None) -> S
     )
 
 
-def _if_day_one_is_over(case: Case, company: Company) -> None:
-    if agenda.is_over(case, company):
+def _sent(case: Case, world: World, *, is_first: bool) -> None:
+    case.notified.hire_knows = case.hire.start_date
+    if not agenda.is_over(case, world.company):
+        case.notified.day_one = calendar.day_one(case, world)
+    elif is_first:
         remedy = (
             "The hire has been told that you will be in touch. Agree on a first day and move the start date "
             "to it, and they get a plan. If they have started already, close this task."
@@ -99,12 +102,12 @@ def jobs(case: Case, world: World) -> Iterator[Job]:
     if not step.reached(OnboardingStep.IT_PROVISIONED) or case.place(company).is_unknown:
         return
     facts, run = _facts(case, company), partial(send, case, world)
-    then = partial(_if_day_one_is_over, case, company)
+    then = partial(_sent, case, world, is_first=not case.done(PLAN))
     if case.done(PLAN):
         if not agenda.is_over(case, company) or any(
             slot.end > case.now for slot in agenda.week(case, company)
         ):
-            yield mail_job(case, PLAN, "Send the updated plan", run, facts=facts)
+            yield mail_job(case, PLAN, "Send the updated plan", run, then, facts=facts)
     elif step is OnboardingStep.HARDWARE_DELIVERED:
         yield turns.mail_step(
             case, world, "Send the day-one plan", facts, said="Day-one plan sent", then=then

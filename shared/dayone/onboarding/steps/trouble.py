@@ -60,4 +60,4 @@ def settle(case: Case) -> None:
         signing.asks += bool(signing.outstanding)
     if parcel.disputed and not (case.open_task_of(tasks.LAPTOP_TROUBLE) or case.open_task_of(tasks.PARCEL)):
         # IT has closed the task and sent no other laptop, so the delivery stands after all.
-        parcel.delivered_at, parcel.disputed = parcel.disputed, None
+        parcel.delivered_at, parcel.disputed = parcel.disputed if case.hire.hardware == "ship" else None, None

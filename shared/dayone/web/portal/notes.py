@@ -47,7 +47,7 @@ def write(token: str) -> ResponseReturnValue:
             if not notes.is_too_many(case):
                 reply = dayone().commands().submit(note, sender=writer, delivery_id=f"{case.now:%F}")
                 if reply.outcome in _SAID:
-                    outcome = Outcome.PENDING if case.is_on_hold else reply.outcome
+                    outcome = Outcome.PENDING if _opened(token)[0].notified.notes else reply.outcome
                     return redirect(url_for(".write", token=token, said=outcome), 303)
     said = (
         None if problem else {str(key): text for key, text in _SAID.items()}.get(request.args.get("said", ""))

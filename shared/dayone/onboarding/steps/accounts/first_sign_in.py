@@ -46,6 +46,10 @@ async def send(case: Case, world: World, key: str, password: str | None = None) 
     return await send_to_hire(case, world, "password" if password else "account_open", key, **values)
 
 
+def told(case: Case) -> None:
+    case.notified.hire_knows = case.hire.start_date
+
+
 def jobs(case: Case, world: World) -> Iterator[Job]:
     """The mail with a first password says all that this one would."""
     if _is_enabled(case) and (case.account.has_password or way_in(case, world) != "password"):
@@ -54,7 +58,8 @@ def jobs(case: Case, world: World) -> Iterator[Job]:
             OPENED,
             "Tell the hire that the account is open",
             partial(send, case, world),
+            partial(told, case),
             facts=opening_of(case),
             due=opening(case, world.company),
-            if_it_fails="skip",
+            by_hand=True,
         )

@@ -210,6 +210,7 @@ def _first_password(case: Case, world: World, directory: Directory, passwords: S
         if sent:
             case.note(f"Mail sent: {sent['subject']}", mail=sent)
             case.mark_done(account.OPENED, account.opening_of(case))
+            first_sign_in.told(case)
 
     facts = {"number": case.times_done(PASSWORD)}
     return Call(
