@@ -1,5 +1,6 @@
 """A hire's details, and what the company file last said about their office and role."""
 
+import unicodedata
 from datetime import date
 from typing import Any, Literal
 
@@ -7,6 +8,12 @@ from pydantic import BaseModel, ConfigDict
 
 Hardware = Literal["ship", "pickup", "none"]
 Employment = Literal["employee", "contractor", "intern", "temporary"]
+
+
+def joined(given: str, family: str) -> str:
+    """A full name. Chinese, Japanese and Korean have the family name first."""
+    is_east_asian = all(unicodedata.east_asian_width(part[0]) == "W" for part in (given, family))
+    return f"{family} {given}" if is_east_asian else f"{given} {family}"
 
 
 class Stored(BaseModel):
@@ -19,6 +26,8 @@ class Hire(Stored):
     name: str
     email: str
     start_date: date
+    given_name: str | None = None
+    family_name: str | None = None
     preferred_name: str | None = None
     role: str | None = None
     department: str | None = None
@@ -32,6 +41,7 @@ class Hire(Stored):
     timezone: str | None = None
     language: str | None = None
     hardware: Hardware = "ship"
+    login: str | None = None
     corporate_email: str | None = None
 
     @property

@@ -19,7 +19,7 @@ from dayone.durable import BaseMessage, CaseId, Json
 from dayone.onboarding.case.parts import Signature
 from dayone.onboarding.company.process import Days
 from dayone.onboarding.fields import Country, Email, IsoDate, Language, Line, Timezone, lines
-from dayone.onboarding.hire import Employment, Hardware, Hire
+from dayone.onboarding.hire import Employment, Hardware, Hire, joined
 
 # `session_id` and `user_id` are what the bodies of Google's onboarding sample use.
 _ID = AliasChoices("hire_id", "session_id")
@@ -42,6 +42,8 @@ class Message(BaseMessage):
 class HireFields(Message):
     """The optional fields of a hire."""
 
+    given_name: Line | None = None
+    family_name: Line | None = None
     preferred_name: Line | None = None
     role: Line | None = None
     department: Line | None = None
@@ -55,6 +57,7 @@ class HireFields(Message):
     timezone: Timezone | None = None
     language: Language | None = None
     hardware: Hardware | None = None
+    login: Line | None = None
     start_date_confirmed: StrictBool | None = Field(
         default=None, description="A person has checked the start date, however far off it is."
     )
@@ -74,6 +77,15 @@ class HireCreated(HireFields):
     name: Line
     email: Email = Field(description="The hire's personal address.")
     start_date: IsoDate
+
+    @model_validator(mode="before")
+    @classmethod
+    def _parts_make_a_name(cls, body: Any) -> Any:
+        if not isinstance(body, dict) or str(body.get("name") or "").strip():
+            return body
+        parts = [body.get("given_name"), body.get("family_name")]
+        texts = [part.strip() for part in parts if isinstance(part, str) and part.strip()]
+        return body | {"name": joined(*texts)} if len(texts) == 2 else body
 
     @property
     def case_id(self) -> str:

@@ -7,6 +7,9 @@ from dayone.onboarding.mail.letters import format_day
 
 LABELS = {
     "name": "Full name",
+    "given_name": "Given name",
+    "family_name": "Family name",
+    "login": "Login",
     "preferred_name": "Preferred name",
     "email": "Personal address",
     "start_date": "Start date",
