@@ -22,7 +22,7 @@ def test_two_people_with_one_name_signing_at_once_get_an_account_each(rig):
 
 
 def test_a_name_keeps_its_own_script_everywhere_but_in_the_login(rig):
-    rig.journey(2, name="李伟")
+    rig.journey(2, name="李伟", latin_name="Li Wei")
     assert [(one["userName"], one["displayName"]) for one in rig.accounts()] == [
         ("li.wei@nordlys.example", "李伟")
     ]

@@ -79,6 +79,14 @@ def test_a_lost_reply_makes_no_second_account_while_the_search_lags(rig, google)
     assert (rig.step(), user["suspended"], google.groups(user)) == ("IT_PROVISIONED", True, {"everyone"})
 
 
+def test_a_lost_reply_makes_no_second_account_when_the_login_changes_meanwhile(rig, google):
+    google.search_lags = True
+    google.lose = once("POST", error(503, "backendError", "Backend Error"))
+    rig.journey(2)
+    rig.send("hire_changed", login="countess")
+    assert (rig.step(), [user["primaryEmail"] for user in google.users]) == ("IT_PROVISIONED", [LOGIN])
+
+
 def test_a_login_that_is_taken_but_not_readable_yet_is_waited_for(client, google):
     account = run_sync(client.create(LOGIN, ADA))
     google.refuse = once("GET", not_found("userKey"))

@@ -53,7 +53,6 @@ def with_real_dates(fields: dict[str, Any], now: datetime) -> dict[str, Any]:
 
 def submit(kind: str, fields: dict[str, Any], *, by: str | None = None, yes: bool = False) -> None:
     """Send a message about a hire, in the name of whoever runs the command, and print what came of it."""
-    from dayone.durable import digest
     from dayone.onboarding.messages import BY_KIND, HireCreated
 
     dayone = app()
@@ -66,7 +65,7 @@ def submit(kind: str, fields: dict[str, Any], *, by: str | None = None, yes: boo
         dayone.views().stored(message.hire_id)  # A mistyped id is an error here, and not a held signal.
     if isinstance(message, HireCreated):
         known = commands.known(message.case_id)
-        if known and not known.cancelled_at and known.first_details == digest(message.payload()):
+        if known and not known.cancelled_at and message.repeats(known.first_details):
             # A script may be run twice, so this is no error.
             click.echo(f"Nothing is added: {known.hire.name} was added before.", err=True)
         else:

@@ -12,6 +12,10 @@ import click
 from dayone.cli.context import app, submit
 
 _OPTIONAL_FIELDS = {
+    "given-name": "With --family-name, it can stand in for --name.",
+    "family-name": None,
+    "latin-name": "The name in Latin letters, for the login.",
+    "login": "The part before the @.  [default: by the company's pattern]",
     "preferred-name": "How mail greets the hire.",
     "role": "Decides groups and laptops.",
     "department": None,
@@ -37,7 +41,7 @@ def _hire_options(*, required: bool) -> Callable[[Callable[..., None]], Callable
             "--start-date", required=required, metavar="YYYY-MM-DD", help="Or +30, for 30 days from today."
         )(command)
         command = click.option("--email", required=required, help="The hire's personal address.")(command)
-        return click.option("--name", required=required)(command)
+        return click.option("--name", help="The full name.")(command)
 
     return add_options
 

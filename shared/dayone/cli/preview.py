@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 @click.command("preview")
 @click.option("--company", "file", type=Path, metavar="FILE", help="[default: DAYONE_COMPANY]")
+@click.option("--name", help="To see the login that it gives.")
 @click.option("--office", help="One of the company file's offices.")
 @click.option("--country", help="Two letters, such as NO.")
 @click.option("--timezone", help="Such as Europe/Oslo.")

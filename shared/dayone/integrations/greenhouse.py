@@ -117,6 +117,8 @@ def _hire(hired: _Hired, company: Company) -> FromRecruiting:
         {
             "hire_id": _hire_id(hired.id),
             "name": " ".join(filter(None, [candidate.first_name, candidate.last_name])),
+            "given_name": candidate.first_name,
+            "family_name": candidate.last_name,
             "email": email,
             "start_date": _iso(hired.starts_at),
             "role": job.name,

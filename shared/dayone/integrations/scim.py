@@ -20,7 +20,7 @@ class ScimDirectory:
         self._api = Api("The directory", checked_url(url, "DAYONE_SCIM_URL"), headers)
 
     async def find(self, external_id: str, known: Account | None = None) -> Account | None:
-        if known:
+        if known and known.id:
             response = await self._api.call("GET", f"/Users/{quote(known.id, safe='')}", accept={404})
             user = response.json() if response.is_success else None
             if user and _account(user).is_ours([user.get("externalId") or ""], external_id, known):

@@ -38,7 +38,7 @@ class Client:
     async def find(self, external_id: str, known: Account | None = None) -> Account | None:
         """The search can be hours behind, so neither this nor `create` relies on it."""
         if known:
-            response = await self._call("GET", _user(known.id), accept={404})
+            response = await self._call("GET", _user(known.id or known.login), accept={404})
             user = response.json()
             if response.is_success and _account(user).is_ours(_external_ids(user), external_id, known):
                 return _account(user)

@@ -41,6 +41,7 @@ def add(commands: Commands) -> int:
         offices = {office.country for office in world.company.offices.values()}
         details: dict[str, Any] = {
             "name": name,
+            "latin_name": "Wei Li" if name == "李伟" else None,
             "email": f"sample{number}@example.com",
             "start_date": hours.shift(hours.day_of(commands.runtime.cases.now) + timedelta(days=days), 1),
             "role": role,

@@ -12,9 +12,23 @@ from pydantic import (
     StringConstraints,
 )
 
+from dayone.onboarding import naming
+
 # Control characters, surrogates, line separators, and the marks that reverse the text after them.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _LINK_OR_ADDRESS = re.compile(r"://|\S@\S|[\w-]{2,}\.[a-z]{2,}|\d+(\.\d+){3}", re.IGNORECASE)
+LOGIN = re.compile("[a-z0-9]+([._-][a-z0-9]+)*")
+# Whoever reads these mailboxes can speak for the whole domain, to certificate authorities for one.
+RESERVED_LOGINS = {
+    "abuse",
+    "admin",
+    "administrator",
+    "hostmaster",
+    "postmaster",
+    "root",
+    "security",
+    "webmaster",
+}
 
 
 def _line(text: str) -> str:
@@ -38,6 +52,22 @@ def _email(text: str) -> str:
 
     found = validate_email(text, check_deliverability=False, allow_smtputf8=False, test_environment=True)
     return found.ascii_email or found.normalized
+
+
+def _login(text: str) -> str:
+    if "@" in text:
+        raise ValueError("must be only the part before the @")
+    if not LOGIN.fullmatch(login := text.lower()):
+        raise ValueError("may have only a-z and 0-9, with a single '.', '_' or '-' between")
+    if login in RESERVED_LOGINS:
+        raise ValueError("is reserved, since its mailbox speaks for the whole domain")
+    return login
+
+
+def _latin(name: str) -> str:
+    if not naming.is_latin(name):
+        raise ValueError("must be a name in Latin letters, such as Taro Yamada")
+    return name
 
 
 def _iso_date(value: object) -> date:
@@ -92,6 +122,8 @@ def has_several_times(country: str) -> bool:
 _Short = Annotated[str, StringConstraints(min_length=1, max_length=254)]
 
 Line = Annotated[str, StringConstraints(min_length=1, max_length=200), AfterValidator(_line)]
+LatinName = Annotated[Line, AfterValidator(_latin)]
+Login = Annotated[str, StringConstraints(min_length=1, max_length=64), AfterValidator(_login)]
 Prose = Annotated[str, StringConstraints(min_length=1, max_length=900), AfterValidator(_prose)]
 Email = Annotated[_Short, AfterValidator(_email)]
 IsoDate = Annotated[date, BeforeValidator(_iso_date)]

@@ -1,19 +1,14 @@
 """A hire's details, and what the company file last said about their office and role."""
 
-import unicodedata
 from datetime import date
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from dayone.onboarding import naming
+
 Hardware = Literal["ship", "pickup", "none"]
 Employment = Literal["employee", "contractor", "intern", "temporary"]
-
-
-def joined(given: str, family: str) -> str:
-    """A full name. Chinese, Japanese and Korean have the family name first."""
-    is_east_asian = all(unicodedata.east_asian_width(part[0]) == "W" for part in (given, family))
-    return f"{family} {given}" if is_east_asian else f"{given} {family}"
 
 
 class Stored(BaseModel):
@@ -28,6 +23,7 @@ class Hire(Stored):
     start_date: date
     given_name: str | None = None
     family_name: str | None = None
+    latin_name: str | None = None
     preferred_name: str | None = None
     role: str | None = None
     department: str | None = None
@@ -47,7 +43,33 @@ class Hire(Stored):
     @property
     def greeting_name(self) -> str:
         """A first word is not a first name everywhere, so the full name stands in for a preferred one."""
-        return self.preferred_name or self.name
+        return self.preferred_name or naming.spoken(self.name)
+
+    @property
+    def name_parts(self) -> tuple[str, str]:
+        return naming.split(self.name, self.given_name, self.family_name)
+
+    @property
+    def needs_spelling(self) -> bool:
+        """Whether no login can be made until a person gives the name in Latin letters."""
+        is_settled = self.corporate_email or self.login or self.latin_name
+        return not is_settled and naming.is_doubtful(self.name) and self._has_doubtful_parts
+
+    @property
+    def _has_doubtful_parts(self) -> bool:
+        return naming.is_doubtful(f"{self.given_name or self.name} {self.family_name or self.name}")
+
+    @property
+    def login_parts(self) -> tuple[str, str]:
+        if self.latin_name or self._has_doubtful_parts:
+            return naming.split(self.latin_name or self.name, None, None)
+        return self.name_parts
+
+    @property
+    def has_another_login(self) -> bool:
+        """Whether the account exists, and not as `login` says."""
+        made = (self.corporate_email or "").partition("@")[0].lower()
+        return bool(made and self.login and made != self.login)
 
     @property
     def manager_key(self) -> str | None:
@@ -66,8 +88,24 @@ class Hire(Stored):
 
     def changed(self, fields: dict[str, Any]) -> "Hire":
         """A field that is null goes back to its default."""
-        merged = self.model_dump() | fields
+        merged = self.model_dump() | self._following(fields) | fields
         return Hire.model_validate({field: value for field, value in merged.items() if value is not None})
+
+    def _following(self, fields: dict[str, Any]) -> dict[str, str | None]:
+        """A name that was made of its parts follows them, and what described an earlier name goes."""
+        old = {"given_name": self.given_name, "family_name": self.family_name}
+        given, family = (fields.get(field, part) for field, part in old.items())
+        name = fields.get("name", self.name)
+        if "name" not in fields and given and family:
+            if name == f"{self.given_name} {self.family_name}":
+                name = f"{given} {family}"
+            elif name == f"{self.family_name} {self.given_name}":
+                name = f"{family} {given}"
+        if name == self.name:
+            return {}
+        has_a_part = bool(old.keys() & fields.keys())
+        stale = [field for field, part in old.items() if not has_a_part or f" {part} " not in f" {name} "]
+        return {"name": name, **dict.fromkeys([*stale, "latin_name"])}
 
     def differences(self, other: "Hire") -> set[str]:
         return {field for field, value in self if getattr(other, field) != value}

@@ -8,6 +8,7 @@ from pydantic import (
     AfterValidator,
     AliasChoices,
     AwareDatetime,
+    ConfigDict,
     Field,
     StrictBool,
     StringConstraints,
@@ -15,14 +16,26 @@ from pydantic import (
     model_validator,
 )
 
-from dayone.durable import BaseMessage, CaseId, Json
+from dayone.durable import BaseMessage, CaseId, Json, digest
 from dayone.onboarding.case.parts import Signature
 from dayone.onboarding.company.process import Days
-from dayone.onboarding.fields import Country, Email, IsoDate, Language, Line, Timezone, lines
-from dayone.onboarding.hire import Employment, Hardware, Hire, joined
+from dayone.onboarding.fields import (
+    Country,
+    Email,
+    IsoDate,
+    Language,
+    LatinName,
+    Line,
+    Login,
+    Timezone,
+    lines,
+)
+from dayone.onboarding.hire import Employment, Hardware, Hire
+from dayone.onboarding.naming import joined
 
 # `session_id` and `user_id` are what the bodies of Google's onboarding sample use.
 _ID = AliasChoices("hire_id", "session_id")
+NAME_PARTS = ("given_name", "family_name")
 
 
 class Message(BaseMessage):
@@ -44,6 +57,7 @@ class HireFields(Message):
 
     given_name: Line | None = None
     family_name: Line | None = None
+    latin_name: LatinName | None = Field(default=None, description="The login is made from it, if given.")
     preferred_name: Line | None = None
     role: Line | None = None
     department: Line | None = None
@@ -57,7 +71,7 @@ class HireFields(Message):
     timezone: Timezone | None = None
     language: Language | None = None
     hardware: Hardware | None = None
-    login: Line | None = None
+    login: Login | None = Field(default=None, description="The part of the work address before the @.")
     start_date_confirmed: StrictBool | None = Field(
         default=None, description="A person has checked the start date, however far off it is."
     )
@@ -68,10 +82,16 @@ class HireFields(Message):
         return None if isinstance(value, str) and not value.strip() else value
 
 
+def _name_or_its_parts(schema: dict[str, Any]) -> None:
+    schema["required"].remove("name")
+    schema["anyOf"] = [{"required": ["name"]}, {"required": list(NAME_PARTS)}]
+
+
 class HireCreated(HireFields):
     """A new hire."""
 
     kind = "hire_created"
+    model_config = ConfigDict(json_schema_extra=_name_or_its_parts)
 
     hire_id: CaseId | None = Field(default=None, validation_alias=_ID)  # type: ignore[assignment]
     name: Line
@@ -83,7 +103,7 @@ class HireCreated(HireFields):
     def _parts_make_a_name(cls, body: Any) -> Any:
         if not isinstance(body, dict) or str(body.get("name") or "").strip():
             return body
-        parts = [body.get("given_name"), body.get("family_name")]
+        parts = map(body.get, NAME_PARTS)
         texts = [part.strip() for part in parts if isinstance(part, str) and part.strip()]
         return body | {"name": joined(*texts)} if len(texts) == 2 else body
 
@@ -94,6 +114,12 @@ class HireCreated(HireFields):
     @property
     def hire(self) -> Hire:
         return Hire.model_validate(self.payload())
+
+    def repeats(self, first_details: str) -> bool:
+        """Whether it has this digest. Its source may have begun to pass the parts of the name since."""
+        given = self.payload()
+        without = {field: value for field, value in given.items() if field not in NAME_PARTS}
+        return first_details in {digest(given), digest(without)}
 
 
 class FromRecruiting(HireCreated):
@@ -226,11 +252,11 @@ class RenewLink(ByLink):
 
 
 class HireReport(ByLink):
-    """The hire says that something is wrong."""
+    """The hire says that something is wrong, or spells their name in Latin letters."""
 
     kind = "hire_report"
 
-    about: Literal["laptop_missing", "laptop_broken", "name"]
+    about: Literal["laptop_missing", "laptop_broken", "name", "spelling"]
     detail: Line | None = None
 
 

@@ -1,7 +1,10 @@
 """From each stored version of a hire's state to the next. What is here about old formats never changes."""
 
 import hashlib
+import re
 from datetime import datetime, timedelta
+
+from anyascii import anyascii
 
 from dayone.durable import Json, digest
 from dayone.onboarding.case.notified import Expected
@@ -132,6 +135,19 @@ def _attempt(old: Json, hire: Hire, key: str, planned: str) -> tuple[str, Json]:
     return name, attempt
 
 
+def _first_login(name: str, company: Company) -> str:
+    """The one that version 1 tried first."""
+    unspaced = (
+        re.sub("(?<=[a-z])(?=[A-Z])", " ", anyascii(w)) if w.lower() == w.upper() else w for w in name.split()
+    )
+    words = [
+        re.sub("[^a-z0-9-]", "", word).strip("-") for word in anyascii(" ".join(unspaced)).lower().split()
+    ]
+    words = [word for word in words if word not in {"", "jr", "sr", "ii", "iii", "phd"}] or ["hire"]
+    stem = ".".join(words if len(words) < 3 else [words[0], words[-1]])[:48].rstrip(".-")
+    return f"{stem}@{company.domain}"
+
+
 def _account(old: Json, hire: Hire, picked: list[str], company: Company) -> Json:
     role, written = company.role(hire), old["done"].get("account")
     groups = [
@@ -157,6 +173,8 @@ def _account(old: Json, hire: Hire, picked: list[str], company: Company) -> Json
         "reuse": old["verdicts"].get("reuse-account"),
         "has_password": "password" in old["done"],
     }
+    if "provision_software_accounts" in old["attempts"]:
+        account["tried"] = [_first_login(hire.name, company)]
 
     switched = old["done"].get("activation")
     if switched and switched["digest"] == digest(True, hire.start_date if account["by_hand"] else None, None):

@@ -41,7 +41,7 @@ from dayone.onboarding.messages import (
 )
 from dayone.onboarding.ports import World
 from dayone.onboarding.steps import laptop, parcel, plan, trouble, waits, welcome
-from dayone.onboarding.steps.accounts import account, first_sign_in, upkeep
+from dayone.onboarding.steps.accounts import account, first_sign_in, spelling, upkeep
 from dayone.onboarding.steps.signing import copies, documents, envelopes, signature
 
 
@@ -109,6 +109,8 @@ class Onboarding(Workflow[Case]):
                 return welcome.renew_link(case)
             case Resend():
                 return welcome.resend(case, by=message.sent_by)
+            case HireReport(about="spelling"):
+                return spelling.from_the_hire(case, self.company, message)
             case HireReport():
                 return trouble.apply(case, message)
             case NoteToHire():

@@ -46,18 +46,23 @@ class _Proposals:
         role: str = "",
         country: str = "",
         employment: str = "",
+        given_name: str = "",
+        family_name: str = "",
     ) -> dict[str, str]:
         """Propose to start onboarding someone. Leave out what you were not told.
 
         `country` is two letters. `employment` is employee, contractor, intern or temporary.
+        Give `given_name` and `family_name` only if you were told which is which.
         """
         fields = {"name": name, "email": email, "start_date": start_date, "role": role, "country": country}
-        return self._keep(HireCreated, fields | {"employment": employment}, tool_context)
+        fields |= {"employment": employment, "given_name": given_name, "family_name": family_name}
+        return self._keep(HireCreated, fields, tool_context)
 
     async def propose_change(self, field: str, value: str, tool_context: ToolContext) -> dict[str, str]:
         """Propose a new value for one field.
 
         It is start_date, name, email, role, manager_name, manager_email, buddy_name, buddy_email, hardware,
+        given_name, family_name, latin_name (the name in Latin letters), login,
         or employment (employee, contractor, intern or temporary).
         """
         return self._keep(HireChanged, {field: value, "hire_id": self._hire_id}, tool_context)

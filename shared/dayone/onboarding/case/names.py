@@ -6,13 +6,10 @@ from collections.abc import Iterator
 
 from anyascii import anyascii
 
+from dayone.onboarding import naming
 from dayone.onboarding.hire import Hire
 
 _SPELT_OUT = str.maketrans({"ø": "oe", "ö": "oe", "å": "aa", "ä": "ae", "ü": "ue"})
-_TITLES = {"dr", "prof", "mr", "mrs", "ms", "mx", "miss", "sir", "rev", "jr", "sr", "ii", "iii", "iv"}
-_TITLES |= {"phd", "md", "mba", "msc", "bsc", "esq", "cpa"}
-_PRONOUNS = re.compile(r"\w+(/\w+)+")
-_ASIDE = re.compile(r'[(\[（"“«]([^)\]）"”»]*)[)\]）"”»]')  # noqa: RUF001 - the wide brackets of Chinese and Japanese
 
 
 def _words(name: str) -> list[str]:
@@ -74,22 +71,22 @@ def same_name(one: str, other: str) -> bool:
 
 def is_the_hires(typed: str, hire: Hire) -> bool:
     """Whether this is the hire's whole name, as they might sign it."""
-    words = _bare(typed)
-    return typed == hire.name or any(_same_words(words, one) for one in _ways_to_sign(hire))
+    readings = (_bare(typed), _words(typed))  # In another order, a word of the name may read as a title.
+    return typed == hire.name or any(
+        _same_words(words, one) for one in _ways_to_sign(hire) for words in readings
+    )
 
 
 def _bare(name: str) -> list[str]:
-    """Without titles, pronouns and what stands in brackets."""
-    name = re.sub(r"(?i)\b(ph|m)\.d\b", "", _PRONOUNS.sub("", _ASIDE.sub(" ", name)))
-    parts = ([word for word in _words(part) if word not in _TITLES] for part in name.split(","))
-    return _words(",".join(" ".join(part) for part in parts if part))
+    return _words(str(naming.read(name))) if naming.bare(name) else []
 
 
 def _ways_to_sign(hire: Hire) -> Iterator[list[str]]:
     yield (whole := _bare(hire.name))
+    yield _bare(hire.latin_name or "")
     if len(spelt := [word for word in whole if len(word) > 1 or not _is_latin(word)]) > 1:
         yield spelt
-    for called in map(_bare, [hire.preferred_name or "", *_ASIDE.findall(hire.name)]):
+    for called in map(_bare, [hire.preferred_name or "", *naming.ASIDE.findall(hire.name)]):
         is_new = not _are_among(called, whole)
         # The family name is the first word or the last. Beside a name of their own, it may be either.
         for family in (whole[-1:], whole[:1]) if is_new else (whole[-1:],):

@@ -197,6 +197,8 @@ class AccountRecord(Stored):
 
     id: str | None = Field(default=None, description="In the directory; at first, a rehire's old one.")
     earlier_login: str | None = None
+    tried: list[str] = Field(default=[], description="Logins that an unfinished call may have made it with.")
+    offered_spelling: str | None = Field(default=None, description="The hire's, until staff confirm it.")
     reuse: bool | None = Field(default=None, description="IT's answer, if a rehire has an old account.")
     by_hand: bool = False
     groups: list[str] = []
@@ -215,6 +217,8 @@ class AccountRecord(Stored):
     def aim(self, groups: list[str], hire: Hire) -> bool:
         """Note what differs from the last aim, before any call: it stays owed whatever happens in between."""
         details = hire.model_dump(include={"name", "role", "department"})
+        if hire.given_name or hire.family_name:
+            details["name"] += f" | {hire.given_name} | {hire.family_name}"
         regroup = {group: group in groups for group in sorted(set(groups) ^ set(self.groups))}
         rewrite = [field for field, value in details.items() if self.details.get(field) != value]
         self.groups, self.details = groups, details
@@ -223,7 +227,12 @@ class AccountRecord(Stored):
 
     def owed(self, hire: Hire) -> str:
         """In words."""
-        fields = (f"{field} is {getattr(hire, field) or 'empty'}" for field in self.rewrite)
+        parts = [
+            part for part in ("given_name", "family_name") if "name" in self.rewrite and getattr(hire, part)
+        ]
+        fields = (
+            f"{one.replace('_', ' ')} is {getattr(hire, one) or 'empty'}" for one in [*self.rewrite, *parts]
+        )
         groups = (f"{'in' if joins else 'not in'} the group {group}" for group, joins in self.regroup.items())
         return "; ".join([*fields, *groups])
 

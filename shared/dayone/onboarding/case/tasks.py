@@ -19,6 +19,8 @@ class Kind(TaskKind):
 
 CREATE_ACCOUNT = Kind("create-account", IT, blocks=True, asks="address")
 REUSE_ACCOUNT = Kind("reuse-account", IT, blocks=True, asks="yes_or_no")
+SPELLING = Kind("spelling", PEOPLE_OPS, blocks=True)
+LOGIN_TAKEN = Kind("login-taken", PEOPLE_OPS, blocks=True)
 ACCOUNT_GONE = Kind("account-gone", IT, blocks=True)
 OLD_ACCOUNT = Kind("old-account", IT)
 SWITCH_ACCOUNT = Kind("activation", IT, holds_erasure=True)

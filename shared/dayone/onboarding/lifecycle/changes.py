@@ -20,16 +20,21 @@ def change(case: Case, company: Company, message: HireChanged) -> Outcome:
     if message.cancelled:
         case.notified.withdraws_invitation = message.withdraw_invitation
         return cancel(case, by=by, reason=message.reason)
-    fields = _latest(case, message)
+    fields = _without_a_late_login(case, _latest(case, message), by=by)
     if "buddy_email" in fields and case.hire.buddy_email not in {None, fields["buddy_email"]}:
         fields.setdefault("buddy_name", None)
     old, new = case.hire, case.hire.changed(fields)
-    news = {field: getattr(new, field) for field in fields if field in old.differences(new)}
+    differences = old.differences(new)
+    news = {field: getattr(new, field) for field in [*fields, *sorted(differences)] if field in differences}
     case.asked_hardware, new.hardware = fields.get("hardware", case.asked_hardware), old.hardware
     is_confirmed = message.start_date_confirmed and "start_date" in fields
     if not news and not (is_confirmed and case.open_task_of(tasks.START_DATE)):
         return Outcome.DUPLICATE
 
+    if differences & doubts.NAMING:
+        account.before_another_login(case, company)
+        changed_at = max(case.changed_at[field] for field in doubts.NAMING & fields.keys())
+        case.changed_at |= dict.fromkeys(differences - fields.keys(), changed_at)  # Those that followed.
     case.new_hire_details = new
     if news:
         said = (labels.change(field, getattr(old, field), value, company) for field, value in news.items())
@@ -57,6 +62,13 @@ def _latest(case: Case, message: HireChanged) -> Json:
     }
     at = at or message.received_at
     case.changed_at |= {field: max(at, case.changed_at.get(field, at)) for field in fields}
+    return fields
+
+
+def _without_a_late_login(case: Case, fields: Json, *, by: str) -> Json:
+    """The account may have been made while the change lay in the inbox."""
+    if fields.get("login") not in {None, case.hire.login} and case.hire.changed(fields).has_another_login:
+        case.note(f"The login was not set to {fields.pop('login')}, since the account exists", by=by)
     return fields
 
 

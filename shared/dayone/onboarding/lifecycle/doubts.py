@@ -13,6 +13,7 @@ from dayone.onboarding.messages import HireChanged, HireCreated
 
 DAYS_BACK = 14
 MONTHS_AHEAD = 18
+NAMING = {"name", "given_name", "family_name", "latin_name", "login"}
 
 
 def about(
@@ -30,6 +31,11 @@ def about(
         found.append(
             f"{unknown}. It gives "
             + ("no new access" if has_opened else f"only the access of the role {company.default_role}")
+        )
+    if NAMING & set(fields) and hire.needs_spelling:
+        found.append(
+            f"No login can be made from {hire.name} until the name is given in Latin letters. "
+            "The hire is asked for that, and so is People Ops if the account has to wait"
         )
     return [f"{doubt}." for doubt in found if doubt]
 

@@ -9,6 +9,7 @@ LABELS = {
     "name": "Full name",
     "given_name": "Given name",
     "family_name": "Family name",
+    "latin_name": "Name in Latin letters",
     "login": "Login",
     "preferred_name": "Preferred name",
     "email": "Personal address",

@@ -8,7 +8,7 @@ from dayone.onboarding.case.names import same_name
 from dayone.onboarding.company import Company
 from dayone.onboarding.lifecycle import doubts, labels
 from dayone.onboarding.lifecycle.identity import Background
-from dayone.onboarding.messages import HireCreated
+from dayone.onboarding.messages import NAME_PARTS, HireCreated
 
 
 def open_case(created: HireCreated, background: Background, company: Company, now: datetime) -> Case:
@@ -46,13 +46,14 @@ def sent_again(case: Case, created: HireCreated) -> Outcome:
     """A repeat may be older than a correction, so it never changes a hire. A person settles differences."""
     known, given = case.hire.model_dump(mode="json"), created.payload()
     known["hardware"] = case.asked_hardware or case.hire.hardware
+    known = {field: value for field, value in known.items() if value or field not in NAME_PARTS}
     differences = {
         field: value
         for field, value in given.items()
         if field in known and str(value).casefold() != str(known[field]).casefold()
     }
     subject = digest([f"{field} is {value}" for field, value in differences.items()])[:6]
-    if differences and digest(given) != case.first_details and not case.task(tasks.DETAILS, subject):
+    if differences and not created.repeats(case.first_details) and not case.task(tasks.DETAILS, subject):
         said = (f"{labels.label(field).lower()} is {value}" for field, value in differences.items())
         cause = f"The hire was sent again with other details: {', '.join(said)}"
         remedy = "If these are right, change the hire. Then close this task."

@@ -13,6 +13,8 @@ _IN_WORDS = {
     "address": "correct the address (`dayone change {id} --email`)",
     "date": "move the start date (`dayone change {id} --start-date`)",
     "details": "edit the details (`dayone change {id}`)",
+    "spell": "give the name in Latin letters, or a login (`dayone change {id} --latin-name` or `--login`)",
+    "login": "set another login (`dayone change {id} --login`)",
     "track": "add the replacement's tracking number (`dayone track {id}`)",
     "delivered": "record a delivery by hand (`dayone complete {id} delivery`)",
     "pickup": "switch to pickup (`dayone change {id} --hardware pickup`)",
@@ -28,6 +30,8 @@ _OFFERED = {
     tasks.LATE_LAPTOP.name: _LAPTOP,
     tasks.LAPTOP_TROUBLE.name: _LAPTOP,
     tasks.WRONG_NAME.name: ("details",),
+    tasks.SPELLING.name: ("spell",),
+    tasks.LOGIN_TAKEN.name: ("login",),
     tasks.START_DATE.name: ("date",),
     tasks.NOT_STARTED.name: ("date", "cancel"),
     tasks.MISSED_START.name: ("date",),
@@ -53,7 +57,7 @@ def offered(case: Case, task: Task) -> list[str]:
 def stands(case: Case, task: Task) -> bool:
     """Whether closing it would only hide its cause. Each of these closes by itself once that is mended."""
     has_no_office = task.is_a(tasks.UNKNOWN_OFFICE) and case.kept_office is None
-    return has_no_office or task.is_a(tasks.SIGNATURE, tasks.PARCEL, tasks.BLANK_FIELD)
+    return has_no_office or task.is_a(tasks.SIGNATURE, tasks.PARCEL, tasks.BLANK_FIELD, tasks.SPELLING)
 
 
 def instead(case: Case, task: Task) -> str:

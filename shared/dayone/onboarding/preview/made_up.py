@@ -25,6 +25,7 @@ _PEOPLE = {
 
 
 class Kind(Input):
+    name: Line | None = None
     office: Line | None = None
     country: Country | None = None
     timezone: Timezone | None = None

@@ -9,7 +9,7 @@ from dayone.onboarding.company.teams import BUDDY, MANAGER, called
 from dayone.onboarding.lifecycle import doubts
 from dayone.onboarding.preview.parts import Block, block, day
 from dayone.onboarding.steps import agenda
-from dayone.onboarding.steps.accounts import access
+from dayone.onboarding.steps.accounts import access, logins
 
 _HANDED = {"ship": "shipped to the hire", "pickup": "picked up on day one"}
 
@@ -17,6 +17,7 @@ _HANDED = {"ship": "shipped to the hire", "pickup": "picked up on day one"}
 def hire(case: Case, company: Company) -> Iterator[Block]:
     place, traits = case.place(company), case.traits(company)
     facts = {
+        "Login": logins.planned(case.hire, company),
         "Office": f"{place.office.name}, {place.office.address}" if place.office else "None: remote",
         "Country": place.country,
         "Time zone": place.zone.key,

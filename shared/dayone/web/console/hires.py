@@ -10,6 +10,7 @@ from dayone.errors import NotFound
 from dayone.onboarding.case import Case, tasks
 from dayone.onboarding.followup import risks
 from dayone.onboarding.lifecycle import erasure
+from dayone.onboarding.steps.accounts import logins
 from dayone.web import documents, task_forms
 from dayone.web.console.sign_in import open_to, visible_case
 from dayone.web.pages import dayone
@@ -24,8 +25,10 @@ def is_at_risk(case: Case) -> bool:
 
 def hire_page(case: Case, **more: Any) -> str:
     app = dayone()
+    has_one = case.hire.corporate_email or case.account.reuse or case.cancelled_at
     return render_template(
         "console/hire.html",
+        login=None if has_one else logins.planned(case.hire, app.company()),
         case=case,
         at_risk=is_at_risk(case),
         place=case.place(app.company()),

@@ -6,13 +6,15 @@ from typing import Self, TypedDict
 from pydantic import ValidationInfo, field_validator, model_validator
 
 from dayone.durable import EffectFailed, Facts, Input, Job
+from dayone.onboarding import naming
 from dayone.onboarding.case import Case, tasks
 from dayone.onboarding.case.flow import OnboardingStep
+from dayone.onboarding.company import Company
 from dayone.onboarding.fields import Prose
 from dayone.onboarding.hire import KeptRole
 from dayone.onboarding.ports import Account, Directory, Profile, World, external_id
 from dayone.onboarding.steps import turns
-from dayone.onboarding.steps.accounts import logins
+from dayone.onboarding.steps.accounts import logins, spelling
 
 PROVISION = "provision_software_accounts"
 ACTIVATION = "activation"
@@ -42,19 +44,22 @@ class _Picks(Input):
         return self
 
 
+class _NoLogin(EffectFailed):
+    pass
+
+
 class Provided(TypedDict, total=False):
-    """The account that was `made`, a rehire's `old` login, or neither if there is no directory."""
+    """The account that was `made`, a rehire's `old` login, `no_login`, or none if there is no directory."""
 
     made: tuple[str, str, bool]
     old: str
+    no_login: bool
 
 
 def profile(case: Case) -> Profile:
     hire = case.hire
-    given_name, _, family_name = hire.name.rpartition(" ")
-    return Profile(
-        external_id(case.hire_id), hire.name, given_name or None, family_name, hire.role, hire.department
-    )
+    name, (given, family) = naming.spoken(hire.name), hire.name_parts
+    return Profile(external_id(case.hire_id), name, given or None, family, hire.role, hire.department)
 
 
 def switched(case: Case, *, active: bool) -> Facts:
@@ -70,7 +75,10 @@ def opening_of(case: Case) -> Facts:
 
 async def find(case: Case, directory: Directory) -> Account | None:
     known = Account(case.account.id, case.hire.corporate_email or "") if case.account.id else None
-    return await directory.find(external_id(case.hire_id), known)
+    for one in [known, *(Account("", login) for login in case.account.tried)]:
+        if account := await directory.find(external_id(case.hire_id), one):
+            return account
+    return None
 
 
 async def _earlier(case: Case, directory: Directory) -> Account | None:
@@ -92,16 +100,16 @@ async def create(case: Case, world: World, directory: Directory) -> Account:
     if case.account.reuse and (old := await _earlier(case, directory)):
         await directory.set_active(old, False)
         await directory.update(old, wanted)
-    for login in [*filter(None, [told]), *logins.candidates(case.hire.name, world.company.domain)]:
-        # Looked up before every login: a clash may be our own earlier call, whose reply was lost.
+    for login in [*filter(None, [told]), *logins.candidates(case.hire, world.company), None]:
+        # Looked up before and after every login: a clash may be our own earlier call, whose reply was lost.
         if account := await find(case, directory):
             if not account.is_active:
                 await directory.update(account, wanted)
             break
-        if account := await directory.create(login, wanted):
+        if login and (account := await directory.create(login, wanted)):
             break
     else:
-        raise EffectFailed("Every login for this name is taken", permanent=True)
+        raise _NoLogin("Every login for this name is taken", permanent=True)
     if not account.is_active:
         await regroup(directory, account, case.account.regroup | dict.fromkeys(case.account.groups, True))
     return account
@@ -111,6 +119,7 @@ def record(case: Case, made: Account) -> None:
     """The account now exists. One that is found open, as after a restore, is IT's already."""
     account, is_open = case.account, made.is_active
     case.hire.corporate_email, account.id = made.login, made.id or account.id
+    account.tried = []
     account.is_gone, account.belongs_to_it, account.has_password = False, is_open, is_open
     account.open_for = case.hire.start_date if is_open else None
     case.mark_done(ACTIVATION, switched(case, active=is_open))
@@ -123,11 +132,25 @@ async def provide(case: Case, world: World) -> Provided:
         return {}
     if case.account.reuse is None and (old := await _earlier(case, world.directory)):
         return {"old": old.login}
-    made = await create(case, world, world.directory)
+    try:
+        made = await create(case, world, world.directory)
+    except _NoLogin:
+        if case.hire.login or case.hire.needs_spelling:
+            return {"no_login": True}
+        raise
     return {"made": (made.id, made.login, made.is_active)}
 
 
+def before_another_login(case: Case, company: Company) -> None:
+    """A search can lag, so an account that a lost call made under the earlier login is looked for by that."""
+    if case.attempt(PROVISION):
+        case.account.tried = sorted({*case.account.tried, *logins.candidates(case.hire, company)[:1]})
+    case.account.offered_spelling = None
+    case.close_task(tasks.CREATE_ACCOUNT, "Replaced, since the account has changed")
+
+
 def settle(case: Case) -> None:
+    spelling.settle(case)
     if case.open_task_of(tasks.CREATE_ACCOUNT) and case.is_gated("account"):
         case.close_task(tasks.CREATE_ACCOUNT, "Withdrawn, until a gate is passed")
         remedy = (
@@ -137,7 +160,9 @@ def settle(case: Case) -> None:
 
 
 def jobs(case: Case, world: World) -> Iterator[Job]:
-    waits_for_it = case.open_task_of(tasks.CREATE_ACCOUNT) or case.open_task_of(tasks.REUSE_ACCOUNT)
+    waits_for_it = any(
+        map(case.open_task_of, (tasks.CREATE_ACCOUNT, tasks.REUSE_ACCOUNT, tasks.SPELLING, tasks.LOGIN_TAKEN))
+    )
     if case.current_step is OnboardingStep.DOCUMENTS_SIGNED and not (
         waits_for_it or case.is_gated("account")
     ):
@@ -176,15 +201,18 @@ def _provided(case: Case, world: World, result: Provided) -> None:
         case.open_task(
             tasks.REUSE_ACCOUNT, f"This person was hired before, and has the account {result['old']}", remedy
         )
+    elif "no_login" in result or case.hire.needs_spelling:
+        spelling.ask(case, world.company)
     else:
         case.note(f"Access chosen. Groups: {groups}", **credit)
         if not case.task(tasks.CREATE_ACCOUNT):
             case.account.settle()  # What changes from now on is owed to whoever acts on this first request.
-        login = next(logins.candidates(case.hire.name, world.company.domain))
+        login = logins.candidates(case.hire, world.company)[0]
         cause = "The account must be made by hand" + (
             ", or the rehire's old one reused" if case.earlier_ids else ""
         )
+        which = "called" if case.hire.login else "such as"
         remedy = (
-            f"Make a disabled account, such as {login}, with these groups: {groups}. Then close this task."
+            f"Make a disabled account, {which} {login}, with these groups: {groups}. Then close this task."
         )
         case.open_task(tasks.CREATE_ACCOUNT, cause, remedy)

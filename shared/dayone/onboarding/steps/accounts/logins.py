@@ -1,26 +1,29 @@
-"""Logins for real names."""
+"""Which login a hire gets."""
 
-import re
-from collections.abc import Iterator
-
-from anyascii import anyascii
+from dayone.onboarding import naming
+from dayone.onboarding.company import Company
+from dayone.onboarding.company.logins import fill
+from dayone.onboarding.fields import RESERVED_LOGINS
+from dayone.onboarding.hire import Hire
 
 MAX_CANDIDATES = 50
-_SUFFIXES = {"jr", "sr", "ii", "iii", "phd"}
-# Whoever reads these mailboxes can speak for the whole domain, to certificate authorities for one.
-_RESERVED = {"abuse", "admin", "administrator", "hostmaster", "postmaster", "root", "security", "webmaster"}
 
 
-def candidates(name: str, domain: str) -> Iterator[str]:
-    """`sean.obrien-muller@domain`, then `sean.obrien-muller2@domain`, and so on."""
-    # Scripts without spaces come back in camel case: 李伟 is "LiWei".
-    parts = [re.sub(r"(?<=[a-z])(?=[A-Z])", " ", anyascii(w)) if _is_unspaced(w) else w for w in name.split()]
-    words = [re.sub(r"[^a-z0-9-]", "", word).strip("-") for word in anyascii(" ".join(parts)).lower().split()]
-    words = [word for word in words if word and word not in _SUFFIXES] or ["hire"]
-    stem = ".".join(words if len(words) < 3 else [words[0], words[-1]])[:48].rstrip(".-")
-    for number in range(2 if stem in _RESERVED else 1, MAX_CANDIDATES + 1):
-        yield f"{stem}{number if number > 1 else ''}@{domain}"
+def candidates(hire: Hire, company: Company) -> list[str]:
+    """`owen.tanner@domain`, then `owen.tanner2@domain`, and so on. There is none without a spelling."""
+    if hire.login:
+        return [f"{hire.login}@{company.domain}"]
+    if hire.needs_spelling:
+        return []
+    if not any(spelt := naming.for_a_login(*hire.login_parts)):
+        spelt = ("", naming.slug(hire.latin_name or hire.name) or "hire")
+    stem = fill(company.login_pattern, *spelt)
+    numbers = range(2 if stem in RESERVED_LOGINS else 1, MAX_CANDIDATES + 1)
+    return [f"{stem}{number if number > 1 else ''}@{company.domain}" for number in numbers]
 
 
-def _is_unspaced(word: str) -> bool:
-    return word.lower() == word.upper()
+def planned(hire: Hire, company: Company) -> str:
+    """In words, for a hire who has no account yet."""
+    if not (found := candidates(hire, company)):
+        return "Not known until the name is given in Latin letters"
+    return found[0] if hire.login else f"{found[0]}, with a number if that is taken"
