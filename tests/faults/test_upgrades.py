@@ -166,3 +166,13 @@ def test_hires_that_the_first_release_parked_at_every_step_all_finish(rig, empty
         rig.send("hire_created", hire_id="HELD", email="held@example.com")["current_step"] == "IT_PROVISIONED"
     )
     assert rig.mails("completed@example.com") == []
+
+
+@on_sqlite
+@pytest.mark.parametrize("release", ["0.1.0-directory"], indirect=True)
+def test_an_account_that_was_begun_is_looked_for_under_the_login_that_the_release_gave(rig, release):
+    state = rig.app.views().stored("early-laptop")[1]
+    state["new_hire_details"]["name"] = "山田 太郎"
+    state["attempts"] = {"provision_software_accounts": {"count": 1, "retry_at": None, "cause": None}}
+    rig.store_state("early-laptop", state)
+    assert rig.app.views().case("early-laptop").account.tried == ["shan.lang@nordlys.example"]

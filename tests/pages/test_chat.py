@@ -111,3 +111,11 @@ def test_after_200_turns_a_resumes_prompt_is_no_larger_and_chat_has_a_window(rig
     for hire_id in ("ada", "bob"):
         rig.send("document_signed", hire_id=hire_id)
     assert gemini.bodies[-2] == gemini.bodies[-1]
+
+
+def test_a_proposal_keeps_the_parts_of_a_name(rig, gemini):
+    staff = rig.visitor(PEOPLE_OPS)
+    anna = {"name": "Nagy Anna", "given_name": "Anna", "family_name": "Nagy", "email": "anna@example.com"}
+    gemini.reply = lambda request: candidate(call("propose_new_hire", **anna, start_date="2031-06-02"))
+    asked = staff.post("/chat", message="Add Nagy Anna (Nagy is the surname), anna@example.com, on 2 June")
+    assert hidden(staff.get(asked.location).text).items() >= anna.items()

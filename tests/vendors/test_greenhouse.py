@@ -61,6 +61,8 @@ def test_a_hire_is_welcomed_once_moved_and_unhired_and_no_table_holds_the_salary
     assert {field: value for field, value in details(rig).items() if value} == {
         "employment": "employee",
         "name": "Åda Lovelace",
+        "given_name": "Åda",
+        "family_name": "Lovelace",
         "email": "ada@example.com",
         "start_date": "2031-04-07",
         "role": "Robotics Engineer",

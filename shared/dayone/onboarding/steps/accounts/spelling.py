@@ -32,6 +32,7 @@ def from_the_hire(case: Case, company: Company, report: HireReport) -> Outcome:
     else:
         case.new_hire_details = hire
         case.note(f"The hire spells their name {spelling} in Latin letters", by=report.sent_by)
+        case.close_task(tasks.CREATE_ACCOUNT, "Replaced, since the login has changed")
     return Outcome.APPLIED
 
 
