@@ -7,6 +7,10 @@ from dayone.onboarding.mail.letters import format_day
 
 LABELS = {
     "name": "Full name",
+    "given_name": "Given name",
+    "family_name": "Family name",
+    "latin_name": "Name in Latin letters",
+    "login": "Login",
     "preferred_name": "Preferred name",
     "email": "Personal address",
     "start_date": "Start date",
