@@ -1,5 +1,6 @@
 """Reading a workflow's cases. No read needs a lease, and a page costs the same however many there are."""
 
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -60,6 +61,28 @@ class Cases(Generic[S]):
         """The messages that are stored and not yet applied."""
         return self.typed(case_id, self._read.waiting(case_id))
 
+    def states(self, case_ids: Iterable[str]) -> Iterator[tuple[str, S | Unreadable]]:
+        """Those of these cases that have a state, read in batches. Only their own ids lead to them."""
+        return ((case_id, self._load(case_id, stored)) for case_id, stored in self._read.states(case_ids))
+
+    def owners(self, names: Iterable[str], kind: str = ID) -> dict[str, str | Nobody]:
+        """`owner` for many names. The free ones are left out."""
+        return self._read.owners(kind, names)
+
+    def alike(self, likenesses: Iterable[str]) -> list[str]:
+        """The ids of the cases whose `Listing.likeness` is one of these."""
+        return self._read.alike(likenesses)
+
+    def backlog(self) -> dict[str, list[BaseMessage]]:
+        """`waiting` for every case that has any. Read it before the states, and no message is missed."""
+        return {case_id: self.typed(case_id, signals) for case_id, signals in self._read.backlog().items()}
+
+    def _load(self, case_id: str, stored: Json) -> S | Unreadable:
+        try:
+            return self._workflow.load(case_id, stored, self.now)
+        except Unreadable as error:
+            return error
+
     def held(
         self, *, limit: int = 50, after: str = "", before: str | None = None
     ) -> dict[str, list[BaseMessage]]:
@@ -83,18 +106,13 @@ class Cases(Generic[S]):
         before: tuple[str, str] | None = None,
     ) -> list[Listed[S]]:
         """Cases in order of sort key and id: the first behind `after`, or else the last ahead of `before`."""
-        found: list[Listed[S]] = []
         rows = self._read.page(
             wanted or Filter(), limit, after or before, backwards=bool(before and not after)
         )
-        for case_id, sort_key, stage, status, stored in rows:
-            state: S | Unreadable
-            try:
-                state = self._workflow.load(case_id, stored, self.now)
-            except Unreadable as error:
-                state = error
-            found.append(Listed(case_id, sort_key, stage, status, state))
-        return found
+        return [
+            Listed(case_id, sort_key, stage, status, self._load(case_id, stored))
+            for case_id, sort_key, stage, status, stored in rows
+        ]
 
     def stages(self, wanted: Filter, *, limit: int) -> list[tuple[str, datetime]]:
         """The stage of each of the first cases, and since when, without reading their states."""

@@ -1,11 +1,12 @@
 """A workflow on a database: submit a message, nudge what is due, and read."""
 
+import asyncio
 import hashlib
 import json
 import os
 import time
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -14,7 +15,7 @@ from typing import Generic
 from dayone.durable.cases import Cases
 from dayone.durable.engine import agenda, loops
 from dayone.durable.engine.budget import Budget
-from dayone.durable.engine.worker import Report, Worker
+from dayone.durable.engine.worker import AT_ONCE, Report, Worker
 from dayone.durable.jobs import Job
 from dayone.durable.messages import BaseMessage, Outcome, Retry
 from dayone.durable.settings import Settings
@@ -84,6 +85,36 @@ class Runtime(Generic[S]):
         """Store a message for the next nudge. False if it was stored before."""
         signal = self._signal(message, sender, delivery_id)
         return self._store.receive(message.case_id, signal, take_lease=False).is_new
+
+    def enqueue_many(
+        self, messages: Sequence[BaseMessage], *, sender: str = "code", delivery_id: str | None = None
+    ) -> list[bool]:
+        """`enqueue` in batches. The messages of one case are stored in their order, all or none."""
+        signals = [(message.case_id, self._signal(message, sender, delivery_id)) for message in messages]
+        inboxes: dict[str, list[Signal]] = {}
+        for case_id, signal in signals:
+            inboxes.setdefault(case_id, []).append(signal)
+        new, found = self._store.receive_many(inboxes), []
+        for case_id, signal in signals:
+            found.append((case_id, signal.key) in new)
+            new.discard((case_id, signal.key))
+        return found
+
+    def work_through(self, case_ids: Iterable[str], tell: Callable[[str, Outcome], object]) -> None:
+        """Resume these cases now, several at once, and `tell` of each whether it is applied or pending."""
+        left = iter(case_ids)
+
+        async def work() -> None:
+            for case_id in left:
+                lease = self._store.claim(case_id)
+                report = await self._worker(self.settings.reply_seconds).work(lease, Report(case_id))
+                is_done = report.result == "finished" if lease else not self._store.read.waiting(case_id)
+                tell(case_id, Outcome.APPLIED if is_done else Outcome.PENDING)
+
+        async def together() -> None:
+            await asyncio.gather(*(work() for _ in range(AT_ONCE)))
+
+        loops.run_sync(together())
 
     def retry_all(self, *, sender: str = "code") -> int:
         """Have the next nudges try all failed work. Returns the number of cases."""

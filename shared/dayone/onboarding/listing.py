@@ -2,6 +2,7 @@
 
 from dayone.durable import Listing
 from dayone.onboarding.case import Case, Status
+from dayone.onboarding.case.likeness import likeness
 from dayone.onboarding.checklist import desks
 from dayone.onboarding.company import Company
 from dayone.onboarding.fields import searchable
@@ -57,5 +58,6 @@ def of(case: Case, company: Company) -> Listing:
         search=f"{known} {_found_by(hire.email)}",
         viewer_search=known,
         tags=desks.tags(case, company),
+        likeness=likeness(hire.name),
         tally=counting.tally(case, company),
     )

@@ -72,9 +72,6 @@ class Views:
     def knows(self, hire_id: str) -> bool:
         return isinstance(self.read.owner(hire_id), str)
 
-    def was_erased(self, hire_id: str) -> bool:
-        return self.read.owner(hire_id) is Nobody.ANY_MORE
-
     def show(self, hire_id: str) -> Json:
         case = self.case(hire_id)
         hidden = {"subject", "number", "about", "answered"}

@@ -1,6 +1,7 @@
 """The statements of the inbox and the lease, built once. Postgres and SQLite run the same ones."""
 
 import hashlib
+from collections.abc import Iterable, Iterator
 from dataclasses import fields
 from typing import Any
 
@@ -29,6 +30,9 @@ _owner = sa.bindparam("owner", type_=sa.String)
 _now = sa.bindparam("now", type_=Utc)
 _until = sa.bindparam("until", type_=Utc)
 
+BATCH = 250  # Cases in one statement. Each transaction stays far below the time that others wait for it.
+MANY: sa.BindParameter[Any] = sa.bindparam("many", expanding=True)
+
 _PLACE = (
     cases.c.id,
     cases.c.lease_owner,
@@ -41,6 +45,12 @@ _PLACE = (
 )
 _is_free = sa.or_(cases.c.lease_owner.is_(None), cases.c.due_at <= _now)
 _is_ours = sa.and_(cases.c.id == _case, cases.c.lease_owner == _owner)
+
+
+def batches(values: Iterable[str]) -> Iterator[list[str]]:
+    """In one order for everyone, so that two who lock the same rows never wait for each other in a ring."""
+    ordered = sorted(set(values))
+    return (ordered[at : at + BATCH] for at in range(0, len(ordered), BATCH))
 
 
 def session_of(workflow: Any, case_id: Any) -> sa.ColumnElement[bool]:
@@ -72,6 +82,26 @@ class Queries:
                 },
             )
             .returning(*_PLACE)
+        )
+        # The same for many cases, in two steps: lock their rows, and count the signals that are new.
+        new = upsert(cases).excluded
+        was_free = sa.or_(cases.c.lease_owner.is_(None), cases.c.due_at <= new.due_at)
+        self.lock_many = (
+            upsert(cases)
+            .on_conflict_do_update(index_elements=[cases.c.id], set_={"received": cases.c.received})
+            .returning(cases.c.id, cases.c.received)
+        )
+        self.knock_on_many = (
+            upsert(cases)
+            .on_conflict_do_update(
+                index_elements=[cases.c.id],
+                set_={
+                    "received": new.received,
+                    "lease_owner": sa.case((was_free, sa.null()), else_=cases.c.lease_owner),
+                    "due_at": sa.case((was_free, new.due_at), else_=cases.c.due_at),
+                },
+            )
+            .returning(cases.c.id)
         )
         self.add_signal = upsert(signals).on_conflict_do_nothing().returning(signals.c.number)
         self.add_case = upsert(cases).on_conflict_do_nothing()
@@ -138,6 +168,7 @@ class Queries:
         .where(cases.c.id == _case)
         .order_by(signals.c.number)
     )
+    signal_keys = sa.select(signals.c.case_id, signals.c.key).where(signals.c.case_id.in_(MANY))
     add_session = sa.insert(sessions)
     # RETURNING makes SQLAlchemy send all the rows in one statement.
     add_events = sa.insert(events).returning(events.c.id)

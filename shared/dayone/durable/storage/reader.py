@@ -1,15 +1,16 @@
 """The queries that read one workflow's cases, as they are stored."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Any
 
 import sqlalchemy as sa
 
 from dayone.durable.storage.database import Database
-from dayone.durable.storage.queries import OWN_EVENTS, Queries, session_of
+from dayone.durable.storage.queries import BATCH, MANY, OWN_EVENTS, Queries, batches, session_of
 from dayone.durable.storage.records import Clock, Filter, Json, Nobody, Signal
-from dayone.durable.storage.tables import cases, events, sessions, signals, tallies, user_states
+from dayone.durable.storage.tables import cases, events, names, sessions, signals, tallies, user_states
 
 
 class Reader:
@@ -30,8 +31,47 @@ class Reader:
 
     def owner(self, kind: str, text: str) -> str | Nobody:
         for row in self._rows(Queries.named, name=self._queries.name(kind, text)):
-            return str(row.case_id).removeprefix(self._prefix) if row.case_id else Nobody.ANY_MORE
+            return self._owner(row.case_id)
         return Nobody.YET
+
+    def _owner(self, row_id: str | None) -> str | Nobody:
+        return row_id.removeprefix(self._prefix) if row_id else Nobody.ANY_MORE
+
+    def _among(self, query: sa.Executable, values: Iterable[str]) -> Iterator[Any]:
+        for batch in batches(values):
+            yield from self._rows(query, many=batch)
+
+    def owners(self, kind: str, texts: Iterable[str]) -> dict[str, str | Nobody]:
+        by_name = {self._queries.name(kind, text): text for text in texts}
+        rows = self._among(sa.select(names.c.name, names.c.case_id).where(names.c.name.in_(MANY)), by_name)
+        return {by_name[name]: self._owner(row_id) for name, row_id in rows}
+
+    def states(self, case_ids: Iterable[str]) -> Iterator[tuple[str, Json]]:
+        its = sessions.c.app_name == self._workflow, sessions.c.id == sessions.c.user_id
+        query = sa.select(sessions.c.id, sessions.c.state).where(*its, sessions.c.user_id.in_(MANY))
+        return self._among(query, case_ids)
+
+    def alike(self, likenesses: Iterable[str]) -> list[str]:
+        query = sa.select(cases.c.id).where(self._queries.is_its, cases.c.likeness.in_(MANY))
+        return [row.id.removeprefix(self._prefix) for row in self._among(query, likenesses)]
+
+    def backlog(self) -> dict[str, list[Signal]]:
+        behind = sa.select(cases.c.id, cases.c.consumed).where(
+            self._queries.is_its, cases.c.received > cases.c.consumed, cases.c.id > sa.bindparam("after")
+        )
+        first = behind.order_by(cases.c.id).limit(BATCH).subquery()
+        query = (
+            sa.select(signals.c.case_id, *Queries.inbox.selected_columns)
+            .join(first, sa.and_(first.c.id == signals.c.case_id, signals.c.number > first.c.consumed))
+            .order_by(signals.c.case_id, signals.c.number)
+        )
+        inboxes: dict[str, list[Signal]] = {}
+        after = ""
+        while rows := self._rows(query, after=after):
+            for row_id, *signal in rows:
+                inboxes.setdefault(row_id.removeprefix(self._prefix), []).append(Signal(*signal))
+            after = rows[-1].case_id
+        return inboxes
 
     def memo(self, key: str) -> Json | None:
         user = (

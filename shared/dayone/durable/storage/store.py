@@ -1,6 +1,7 @@
 """The way in: store a signal, or take a lease."""
 
 import uuid
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cache
@@ -10,7 +11,7 @@ import sqlalchemy as sa
 from dayone.durable.storage.database import Database
 from dayone.durable.storage.editions import Edition
 from dayone.durable.storage.lease import Lease
-from dayone.durable.storage.queries import Queries
+from dayone.durable.storage.queries import Queries, batches
 from dayone.durable.storage.reader import Reader
 from dayone.durable.storage.records import Clock, Json, Signal
 
@@ -50,6 +51,31 @@ class Store:
             is_ours = take_lease and row.lease_owner == terms["owner"]
             lease = Lease(self, connection, row, signal) if is_ours else None
             return Receipt(is_new=True, stage=row.stage, lease=lease)
+
+    def receive_many(self, inboxes: Mapping[str, Sequence[Signal]]) -> set[tuple[str, str]]:
+        """`receive` without a lease, a batch to a commit. Returns the case id and key of each new signal."""
+        queries, stored = self.queries, set[tuple[str, str]]()
+        for batch in batches(case_id for case_id, signals in inboxes.items() if signals):
+            blank = {"workflow": queries.workflow, "due_at": self.clock(), "received": 0, "consumed": 0}
+            rows = {queries.prefix + case_id: blank | {"id": queries.prefix + case_id} for case_id in batch}
+            with self.database.transaction() as connection:
+                last = dict(connection.execute(queries.lock_many, list(rows.values())).tuples().all())
+                seen = set(connection.execute(queries.signal_keys, {"many": list(rows)}).tuples())
+                new = []
+                for case_id, row_id in zip(batch, rows, strict=True):
+                    for signal in inboxes[case_id]:
+                        if (row_id, signal.key) not in seen:
+                            seen.add((row_id, signal.key))
+                            stored.add((case_id, signal.key))
+                            last[row_id] += 1
+                            new.append({"case_id": row_id, "number": last[row_id], **vars(signal)})
+                if new:
+                    knocked = dict.fromkeys(one["case_id"] for one in new)
+                    connection.execute(queries.add_signal, new)
+                    connection.execute(
+                        queries.knock_on_many, [rows[one] | {"received": last[one]} for one in knocked]
+                    )
+        return stored
 
     def receive_where_failing(self, signal: Signal) -> int:
         """Give every case that has failed work this signal, for the next nudge. Returns how many."""

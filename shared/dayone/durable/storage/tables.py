@@ -23,6 +23,7 @@ class Utc(sa.TypeDecorator[datetime]):
 
 
 metadata = sa.MetaData()
+_BEHIND = sa.text("received > consumed")
 
 # One row a case: its lease, its timer and its place in the inbox. Every write locks this row first.
 cases = sa.Table(
@@ -47,6 +48,7 @@ cases = sa.Table(
     sa.Column("viewer_search", sa.Text),
     sa.Column("tags", sa.Text),
     sa.Column("section", sa.Text),
+    sa.Column("likeness", sa.String(64)),
     sa.Column("tally", sa.JSON(none_as_null=True)),  # The case's share of `tallies`.
     sa.Column("edition", sa.Integer, server_default="0"),
     sa.Column("failing_since", Utc),
@@ -62,6 +64,8 @@ cases = sa.Table(
     sa.Index("cases_in_order", "workflow", "sort_key", "id"),
     sa.Index("cases_by_status", "workflow", "status", "sort_key", "id"),
     sa.Index("cases_by_section", "workflow", "section", "status", "sort_key", "id"),
+    sa.Index("cases_alike", "workflow", "likeness"),
+    sa.Index("cases_behind", "workflow", "id", postgresql_where=_BEHIND, sqlite_where=_BEHIND),
 )
 
 # A period and section can have several rows, which add up.

@@ -1,7 +1,7 @@
 """Who is this? One person is one hire, under however many ids they are sent, and has their address alone."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -17,6 +17,19 @@ _PERSON = "person"
 def _numbered(email: str) -> Iterator[str]:
     """An address's cases are numbered, and no number is reassigned: a retry finds the same answer."""
     return (f"{number} {email.casefold()}" for number in itertools.count())
+
+
+def ever_at(cases: Cases[Case], emails: Iterable[str]) -> dict[str, list[str | Nobody]]:
+    """The hires who have ever had each of these addresses, oldest first. An erased one is `Nobody`."""
+    numbers = {email: _numbered(email) for email in emails}
+    found: dict[str, list[str | Nobody]] = {}
+    while numbers:
+        asked = {next(its): email for email, its in numbers.items()}
+        owners = cases.owners(asked, _PERSON)
+        for number, owner in owners.items():
+            found.setdefault(asked[number], []).append(owner)
+        numbers = {asked[number]: numbers[asked[number]] for number in owners}
+    return found
 
 
 def is_about(case: Case, created: HireCreated) -> bool:
@@ -55,7 +68,12 @@ def look_up(created: HireCreated, names: Names[Case]) -> Background | SameAs:
 
 
 def _has_moved_on(known: Case, start_date: date) -> bool:
-    return known.has_started(known.now.date() - timedelta(days=1)) and known.hire.start_date < start_date
+    return is_at_work(known) and known.hire.start_date < start_date
+
+
+def is_at_work(known: Case) -> bool:
+    """A later start date for such a hire is a rehire."""
+    return known.has_started(known.now.date() - timedelta(days=1))
 
 
 def _others(cases: Cases[Case], email: str, besides: Case | None) -> Iterator[tuple[str, Case | None]]:

@@ -16,6 +16,7 @@ _INDEXES = {
     "cases_by_edition": ["edition", "due_at"],
     "cases_failing": ["failing_since"],
     "cases_by_section": ["section", "status", "sort_key", "id"],
+    "cases_alike": ["likeness"],
 }
 
 
@@ -49,9 +50,12 @@ def upgrade() -> None:
     op.add_column("cases", sa.Column("viewer_search", sa.Text))
     op.add_column("cases", sa.Column("tags", sa.Text))
     op.add_column("cases", sa.Column("section", sa.Text))
+    op.add_column("cases", sa.Column("likeness", sa.String(64)))
     op.add_column("cases", sa.Column("tally", sa.JSON))
     op.execute("UPDATE cases SET edition = NULL WHERE id = '@digest'")
     for name, columns in _INDEXES.items():
-        if name not in {"cases_by_edition", "cases_failing", "cases_by_section"}:
+        if name not in {"cases_by_edition", "cases_failing", "cases_by_section", "cases_alike"}:
             op.drop_index(name, "cases")
         op.create_index(name, "cases", ["workflow", *columns])
+    behind = sa.text("received > consumed")
+    op.create_index("cases_behind", "cases", ["workflow", "id"], postgresql_where=behind, sqlite_where=behind)
