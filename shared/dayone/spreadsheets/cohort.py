@@ -1,6 +1,6 @@
 """A spreadsheet of new hires, read into checked messages and errors by row. Nothing is stored here."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 
 from dayone.errors import Invalid
@@ -9,8 +9,10 @@ from dayone.onboarding.hire import Hire
 from dayone.onboarding.lifecycle.doubts import about
 from dayone.onboarding.messages import HireCreated
 from dayone.spreadsheets import delimited
-from dayone.spreadsheets.columns import NAME_PARTS, Header, find_header
+from dayone.spreadsheets.columns import FIELDS, NAME_PARTS, Header, find_header
 from dayone.spreadsheets.dates import DateColumn
+from dayone.spreadsheets.export import table_lines
+from dayone.spreadsheets.results import Cohort, Column, Entry, Question, RowError, Skipped
 from dayone.spreadsheets.spellings import Order, readings
 from dayone.spreadsheets.table import (
     MAX_BYTES,
@@ -24,7 +26,21 @@ from dayone.spreadsheets.table import (
 )
 from dayone.spreadsheets.values import value
 
-__all__ = ["MAX_BYTES", "MAX_ROWS", "Cohort", "RowError", "doubts", "read"]
+__all__ = [
+    "FIELDS",
+    "MAX_BYTES",
+    "MAX_ROWS",
+    "Cohort",
+    "Column",
+    "Entry",
+    "Order",
+    "Question",
+    "RowError",
+    "Skipped",
+    "doubts",
+    "read",
+    "template",
+]
 
 _CALLED_OFF = {
     "cancelled",
@@ -38,32 +54,21 @@ _CALLED_OFF = {
 }
 
 
-@dataclass(frozen=True)
-class RowError:
-    """`row` is the number that a spreadsheet shows, or `None` for the whole file."""
-
-    row: int | None
-    field: str | None
-    cause: str
-
-
-@dataclass(frozen=True)
-class Cohort:
-    """`hires` are the rows without an error. Import none of them while there are `errors`."""
-
-    hires: list[HireCreated]
-    errors: list[RowError]
-    ignored_columns: list[str]
-
-
-def read(data: bytes, company: Company, *, date_order: Order | None = None) -> Cohort:
+def read(
+    data: bytes,
+    company: Company,
+    *,
+    date_order: Order | None = None,
+    columns: Mapping[str, str] = {},
+    values: Mapping[str, Mapping[str, str]] = {},
+) -> Cohort:
     """Read a CSV file or an xlsx workbook. Bad input gives errors, and never an exception."""
     try:
         header, rows = _table(data)
     except Unreadable as error:
-        return Cohort([], [RowError(error.row, error.field, str(error))], [])
+        return Cohort([], [RowError(error.row, error.field, str(error))])
     dates = DateColumn({row.number: header.cells(row)["start_date"] for row in rows}, date_order)
-    hires: list[HireCreated] = []
+    hires: list[Entry] = []
     errors: list[RowError] = []
     seen: dict[tuple[str, str], tuple[int, HireCreated]] = {}
     for row in rows:
@@ -73,10 +78,25 @@ def read(data: bytes, company: Company, *, date_order: Order | None = None) -> C
         try:
             hire = _hire(row.number, header.cells(row), dates, company)
             if _is_new(row.number, hire, seen):
-                hires.append(hire)
+                hires.append(Entry(row.number, hire))
         except Invalid as error:
             errors += [RowError(row.number, field, cause) for field, cause in error.problems.items()]
-    return Cohort(hires, errors, header.ignored(rows))
+    used = {at: field for field, at in header.columns.items()}
+    found = [
+        Column(
+            column_letter(at),
+            str(title),
+            used.get(at),
+            [str(cell) for row in rows[:3] for cell in row.cells[at : at + 1]],
+        )
+        for at, title in enumerate(header.row.cells[: header.width])
+        if title
+    ]
+    return Cohort(hires, errors, columns=found)
+
+
+def template(company: Company) -> Iterable[str]:
+    return table_lines([[FIELDS[field] for field in ("name", "email", "start_date", "role", "office")]])
 
 
 def doubts(hires: list[HireCreated], company: Company, now: datetime) -> list[str]:

@@ -7,6 +7,14 @@ from anyascii import anyascii
 
 from dayone.spreadsheets.table import MAX_TITLE_ROWS, Cell, Row, Unreadable, column_letter, quoted
 
+FIELDS = {
+    "name": "Full name",
+    "email": "Personal email",
+    "start_date": "Start date",
+    "role": "Job title",
+    "office": "Office",
+    "status": "Status",
+}
 NAME_PARTS = ("first_name", "middle_name", "last_name")
 
 # Whole headers only: a looser match would take "Work email" or "Manager email" for the hire's own address.
