@@ -95,6 +95,11 @@ class Database:
 
         return migrate(self, grant=grant), SCHEMA_REVISION
 
+    @property
+    def exists(self) -> bool:
+        """False for a SQLite file that the first transaction would create."""
+        return self._url.get_backend_name() != "sqlite" or Path(self._url.database or "").exists()
+
     def ping(self) -> None:
         with explained():
             self.engine.connect().close()

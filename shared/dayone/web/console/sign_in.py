@@ -91,7 +91,10 @@ def _refuse_a_stale_form(*, is_api: bool) -> ResponseReturnValue | None:
         return None
     if is_api or not unsaved.is_from_our_page():
         raise BadRequest("The form was out of date, or came from another site (CSRF)")
-    unsaved.keep_form(session["email"])
+    if request.blueprint == "cohorts":  # A file of hires does not belong in a cookie.
+        session["unsaved"] = {}
+    else:
+        unsaved.keep_form(session["email"])
     return redirect(request.script_root + unsaved.form_page(), 303)
 
 
