@@ -3,8 +3,10 @@
 import json
 import os
 import re
+import signal
 import subprocess
 import sys
+import time
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -141,15 +143,32 @@ def _command(site, *arguments):
 
 
 def importing(bench):
-    seconds = []
-    for count in (10_000, 1_000):
-        with bench.site() as site:
-            site.configure(DAYONE_MODEL=None)
-            file = site.folder / "cohort.csv"
-            rows = (f"Hire {n},h{n}@example.com,{soon()['start_date']}\n" for n in range(count))
-            file.write_text("Name,Email,Start date\n" + "".join(rows))
-            seconds.append(timed(_command(site, "import", file)))
-    yield within("`dayone import`, 10,000 rows against 1,000", *seconds, 10.5)
+    """The command is interrupted once it has worked for a while, and then run on the same file."""
+    with bench.site() as site:
+        site.configure(DAYONE_MODEL=None)
+        file = site.folder / "cohort.csv"
+        rows = (f"Hire {n},h{n}@example.com,{soon()['start_date']}\n" for n in range(10_000))
+        file.write_text("Name,Email,Start date\n" + "".join(rows))
+        command, started = [sys.executable, "-m", "dayone", "import", file], time.perf_counter()
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        with subprocess.Popen(command, env=os.environ | site.environ, **pipes) as process:
+            assert any(line.startswith("Stored: 10,000 added") for line in process.stdout)
+            seconds, used = time.perf_counter() - started, _cpu_seconds(process.pid)
+            time.sleep(20)
+            working = _cpu_seconds(process.pid) - used
+            process.send_signal(signal.SIGINT)
+            done = int(re.search(r"Stopped after ([\d,]+)", process.communicate()[1])[1].replace(",", ""))
+        figures = f"{seconds:.1f} s, with {used:.1f} s of CPU"
+        yield Row("`dayone import`, until 10,000 rows are stored", figures, None, "under 15 s", seconds < 15)
+        figures = f"{done / 20:.0f} hires a second, with {working / done * 1000:.0f} ms of CPU each"
+        yield Row("Its first 20 s of work on them, with templates", figures)
+        again = timed(_command(site, "import", "--dry-run", file))
+        yield Row("`dayone import --dry-run` of the same file afterwards", f"{again:.1f} s")
+
+
+def _cpu_seconds(pid):
+    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
 def the_rest(bench):

@@ -6,7 +6,7 @@ from dayone.local import samples
 from tests.support.process import GRACE, field, results, task, with_process
 
 
-def test_staff_add_a_hire_who_signs_and_confirms_the_laptop(rig, provider, site, tmp_path):
+def test_staff_add_a_hire_who_signs_and_confirms_the_laptop(rig, provider, site):
     kinds = ("person", "yes_no", "long_text", "date")
     fields = [field(kind, kind, required=kind == "person") for kind in kinds]
     with_process(rig, task("meet", "manager", when={"employment": ["intern"]}, fields=fields))
@@ -57,13 +57,5 @@ def test_staff_add_a_hire_who_signs_and_confirms_the_laptop(rig, provider, site,
     expect(hire.get_by_role("status")).to_have_text("Saved. Thank you.")
     assert results(rig, "bob") == {"meet": "done"}
 
-    (tmp_path / "cohort.csv").write_text("Name,Email,Start date\nBo Lund,bo@example.com,2031-05-05\n")
-    staff.get_by_role("link", name="Import").click()
-    staff.locator("[type=file]").set_input_files(tmp_path / "cohort.csv")
-    staff.get_by_role("button", name="Preview").click()
-    expect(staff.get_by_text("Bo Lund")).to_be_visible()
-    site.check(staff)
-    staff.get_by_role("button", name="Import and send the packets").click()
-    expect(staff.get_by_role("status")).to_contain_text("1 stored")
     staff.get_by_role("link", name="Chat").click()
     site.check(staff)

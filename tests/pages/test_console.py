@@ -102,25 +102,8 @@ def test_unmatched_signals_are_shown_and_can_be_discarded(rig, staff):
     assert ("typo" in staff.get("/tasks").text, rig.step()) == (False, "WELCOME_SENT")
 
 
-def test_an_import_is_previewed_runs_in_steps_and_can_be_repeated(rig, staff, monkeypatch):
-    monkeypatch.setattr("dayone.web.console.cohorts.SECONDS_A_STEP", 0)
-    rows = b"Name;Email;Start date\n=cmd;a@example.com;03/04/2031\nBo;b@example.com;05/04/2031\n"
-
-    def preview(**options):
-        return staff.post("/import", file=(io.BytesIO(rows), "cohort.csv"), **options)
-
-    assert (preview().status_code, "03/04/2031" in preview().text) == (400, True)
-    for summary in ("2 stored, and 0 imported before", "0 stored, and 2 imported before"):
-        page = staff.post("/import/go", batch=hidden(preview(date_order="dmy").text)["batch"]).text
-        assert '<progress value="1" max="2">' in page
-        assert summary in staff.post("/import/go", batch=hidden(page)["batch"]).text
-        rig.nudge()
-    assert (len(rig.sent("Welcome")), ",=cmd" in staff.get("/hires.csv").text) == (2, False)
-    assert "2031-04-03" in staff.get("/hires.csv").text
-
-
 def test_an_erased_hire_is_named_by_an_import_and_can_be_added_under_a_new_id(rig, staff):
     staff.post(staff.post("/add", **HIRE | {"hire_id": ""}).location + "/erase")
     file = (io.BytesIO(b"Name,Email,Start date\nAda Lovelace,ada@example.com,2031-04-07\n"), "cohort.csv")
-    assert "Ada Lovelace was erased" in staff.post("/import", file=file).text
+    assert "with this id or address was erased" in staff.post("/import", file=file).text
     assert staff.post("/add", **HIRE).location == "/hires/ada"

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
-from dayone.durable import BaseMessage, Cases, Filter, Json, Listed, Nobody
+from dayone.durable import BaseMessage, Cases, Filter, Json, Listed
 from dayone.errors import Invalid, NotFound
 from dayone.onboarding.case import Case, Status
 from dayone.onboarding.case.flow import FLOW, OnboardingStep

@@ -68,7 +68,9 @@ def _moved(plan: Plan) -> dict[int, Row]:
 def _choices(rows: list[Row]) -> dict[int, Choice]:
     """A button decides for all the rows that have no decision yet."""
     every, form = request.form.get("every"), request.form
-    wanted = ((row, form.get(f"row-{row.number}") or (every if _is_in_bulk(row, every) else None)) for row in rows)
+    wanted = (
+        (row, form.get(f"row-{row.number}") or (every if _is_in_bulk(row, every) else None)) for row in rows
+    )
     return {row.number: Choice(choice) for row, choice in wanted if choice and choice in row.choices}
 
 
