@@ -18,6 +18,7 @@ def dates(*cells, **options):
     [
         "3.4.2027",
         "03.04.2027",
+        "03.04.27",
         "3 April 2027",
         "3. april 2027",
         "April 3, 2027",
@@ -42,11 +43,22 @@ def test_what_names_no_certain_day_is_refused(cell):
     assert cell in error(text(starting(cell))).cause
 
 
-@pytest.mark.parametrize("cell", ["03/04/2027", "3-4-2027", "28/04/27", "28.04.27"])
+@pytest.mark.parametrize("cell", ["03/04/2027", "3-4-2027", "28/04/27"])
 def test_a_column_with_two_readings_names_the_value_and_the_option(cell):
     found = error(text(starting(cell, "2027-04-19", "05/05/2027")))
     assert (found.row, found.field) == (2, "start_date")
-    assert all(words in found.cause for words in (cell, "--date-order", '"Date order"'))
+    assert all(words in found.cause for words in (cell, "--date-order dmy"))
+
+
+def test_dots_put_the_year_last():
+    assert dates("22.02.27") == ["2027-02-22"]
+
+
+def test_ambiguous_dates_are_one_question():
+    found = cohort(text(starting("03/04/2027", "05/06/2027", "2027-07-08")))
+    [question], [error] = found.questions, found.errors
+    assert (question.text, question.rows) == ("Is 03/04/2027 3 April or 4 March?", 2)
+    assert ([value for value, _ in question.options], error.is_question) == (["dmy", "mdy"], True)
 
 
 def test_the_option_settles_the_order():
@@ -61,7 +73,7 @@ def test_one_certain_value_settles_the_column():
 
 
 def test_dots_are_doubted_in_a_column_that_has_the_month_first():
-    assert "could be" in error(text(starting("3.4.2027", "4/19/2027"))).cause
+    assert "3 April or 4 March?" in error(text(starting("3.4.2027", "4/19/2027"))).cause
 
 
 def test_a_column_of_both_orders_is_refused():

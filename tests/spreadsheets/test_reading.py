@@ -24,7 +24,6 @@ SAME = {
     "trailing separators": CLEAN.replace("\n", ",,\n"),
     "English headers": "Full Name,Personal E-mail,Start date (YYYY-MM-DD) *,COUNTRY\n" + ADA + BJORN,
     "Norwegian headers": "Navn,Privat e-post,Første arbeidsdag,Land\n" + ADA + BJORN,
-    "two name columns": CLEAN.replace(" ", ",").replace("name", "Fornavn,Etternavn"),
     "repeated header": HEADER + ADA + HEADER + BJORN,
     "repeated hire": CLEAN + ADA,
     "country names": CLEAN.replace("US", "United States").replace("NO", "Norge"),
@@ -62,9 +61,11 @@ def test_another_address_is_never_taken_for_the_personal_one(header):
     assert (cohort(file).hires, error(file).field) == ([], "email")
 
 
-@pytest.mark.parametrize("header", ["Personal email", "email", "Last name"])
-def test_two_columns_for_one_field_are_refused(header):
-    assert f"D ('{header}') both give" in error(CLEAN.replace("country", header)).cause
+@pytest.mark.parametrize("header", ["email", "Full name", "Hire date"])
+def test_two_columns_that_differ_on_one_field_are_a_question(header):
+    file = CLEAN.replace("country", header)
+    assert f"D ('{header}') both give" in error(file).cause
+    assert len(hires(file, columns={"D": ""})) == 2
 
 
 @pytest.mark.parametrize(
@@ -73,8 +74,6 @@ def test_two_columns_for_one_field_are_refused(header):
         ("country", "Atlantis", "country"),
         ("office", "Bergen", "office"),
         ("role", "#REF!", "role"),
-        ("title", "Ms.", "role"),
-        ("manager", "grace@example.com", "manager_name"),
         ("manager email", "grace", "manager_email"),
         ("hardware", "later", "hardware"),
         ("status", "Cancelled", "status"),
@@ -103,7 +102,7 @@ def test_a_country_with_several_zones_and_no_office_needs_a_time_zone():
 
 def test_the_same_person_with_other_details_is_refused():
     found = error(CLEAN + ADA.replace("04-03", "04-04").replace("ada@", "ADA@"))
-    assert (found.row, "row 2" in found.cause, "start_date" in found.cause) == (4, True, True)
+    assert (found.row, "row 2" in found.cause, "'start_date'" in found.cause) == (4, True, True)
 
 
 def test_two_people_cannot_share_an_id():

@@ -43,8 +43,16 @@ def test_a_formula_gives_its_result_and_is_refused_without_one():
     assert hires(calculated) == hires(CLEAN)
 
 
-def test_a_column_that_excel_converted_by_half_is_refused():
-    assert "swapped" in error(xlsx(starting(date(2027, 3, 4), "19/04/2027"))).cause
+@pytest.mark.parametrize("order", [None, "dmy"])
+def test_a_column_that_excel_converted_by_half_is_refused(order):
+    file = xlsx(starting(date(2027, 3, 4), "19/04/2027", "26/04/2027"))
+    assert "swapped" in error(file, date_order=order).cause
+
+
+def test_one_text_date_among_date_cells_is_settled_by_the_order():
+    file = xlsx(starting(date(2027, 3, 4), "19/04/2027"))
+    assert ("swapped" in error(file).cause, error(file).is_question) == (True, True)
+    assert [hire["start_date"] for hire in hires(file, date_order="dmy")] == ["2027-03-04", "2027-04-19"]
 
 
 @pytest.mark.parametrize("corner", ["A1048576", "XFD1"])

@@ -1,4 +1,4 @@
-"""A spreadsheet of new hires, read into checked messages and errors by row. Nothing is stored here."""
+"""A spreadsheet of new hires, read into checked messages, questions and errors. Nothing is stored here."""
 
 from collections.abc import Iterable, Mapping
 from datetime import datetime
@@ -8,23 +8,23 @@ from dayone.onboarding.company import Company
 from dayone.onboarding.hire import Hire
 from dayone.onboarding.lifecycle.doubts import about
 from dayone.onboarding.messages import HireCreated
-from dayone.spreadsheets import delimited
-from dayone.spreadsheets.columns import FIELDS, NAME_PARTS, Header, find_header
-from dayone.spreadsheets.dates import DateColumn
+from dayone.spreadsheets import delimited, meanings
+from dayone.spreadsheets.columns import Layout
 from dayone.spreadsheets.export import table_lines
+from dayone.spreadsheets.headers import FIELDS, field_of, find_header
+from dayone.spreadsheets.questions import Questions
 from dayone.spreadsheets.results import Cohort, Column, Entry, Question, RowError, Skipped
+from dayone.spreadsheets.rows import RowReader
 from dayone.spreadsheets.spellings import Order, readings
 from dayone.spreadsheets.table import (
     MAX_BYTES,
     MAX_ROWS,
     TOO_MANY_ROWS,
-    Cell,
     Row,
     Unreadable,
     column_letter,
     quoted,
 )
-from dayone.spreadsheets.values import value
 
 __all__ = [
     "FIELDS",
@@ -42,16 +42,7 @@ __all__ = [
     "template",
 ]
 
-_CALLED_OFF = {
-    "cancelled",
-    "canceled",
-    "withdrawn",
-    "declined",
-    "rejected",
-    "kansellert",
-    "avlyst",
-    "trukket",
-}
+_HINTS = "(This row of hints is not imported)"
 
 
 def read(
@@ -62,41 +53,44 @@ def read(
     columns: Mapping[str, str] = {},
     values: Mapping[str, Mapping[str, str]] = {},
 ) -> Cohort:
-    """Read a CSV file or an xlsx workbook. Bad input gives errors, and never an exception."""
+    """Read a CSV file or an xlsx workbook. Bad input gives errors, and never an exception.
+
+    `columns` maps a header or a column's letter to a field, or to "" to leave it out. `values` maps a field
+    to what each of its texts means.
+    """
     try:
         header, rows = _table(data)
     except Unreadable as error:
-        return Cohort([], [RowError(error.row, error.field, str(error))])
-    dates = DateColumn({row.number: header.cells(row)["start_date"] for row in rows}, date_order)
-    hires: list[Entry] = []
-    errors: list[RowError] = []
-    seen: dict[tuple[str, str], tuple[int, HireCreated]] = {}
-    for row in rows:
-        if cause := _fault(row, header):
-            errors.append(RowError(row.number, None, cause))
-            continue
-        try:
-            hire = _hire(row.number, header.cells(row), dates, company)
-            if _is_new(row.number, hire, seen):
-                hires.append(Entry(row.number, hire))
-        except Invalid as error:
-            errors += [RowError(row.number, field, cause) for field, cause in error.problems.items()]
-    used = {at: field for field, at in header.columns.items()}
-    found = [
-        Column(
-            column_letter(at),
-            str(title),
-            used.get(at),
-            [str(cell) for row in rows[:3] for cell in row.cells[at : at + 1]],
-        )
-        for at, title in enumerate(header.row.cells[: header.width])
-        if title
-    ]
-    return Cohort(hires, errors, columns=found)
+        return Cohort(errors=[RowError(error.row, error.field, str(error))])
+    questions = Questions()
+    layout = Layout(header, rows, company, columns, questions)
+    found = Cohort(errors=layout.errors, columns=layout.columns)
+    if layout.is_complete:
+        reader = RowReader(layout, rows, company, date_order, values, questions)
+        found.errors.extend(reader.errors)
+        _read_rows(rows, reader, layout.width, found)
+    found.errors[:0] = questions.errors
+    found.questions.extend(questions.asked)
+    return found
 
 
 def template(company: Company) -> Iterable[str]:
-    return table_lines([[FIELDS[field] for field in ("name", "email", "start_date", "role", "office")]])
+    """The lines of a CSV file to fill in. A hint that is left in a hire's row is never taken for a value."""
+
+    def one_of(field: str) -> str:
+        return "One of: " + ", ".join(
+            one for one, _ in meanings.options(field, company) if one != meanings.SKIP
+        )
+
+    hints = {
+        "Full name": _HINTS,
+        "Personal email": "Their own address",
+        "Start date": "YYYY-MM-DD",
+        "Office": one_of("office"),
+        "Employment": one_of("employment"),
+        **dict.fromkeys(["Country", "Job title", "Department", "Manager", "Manager email"], ""),
+    }
+    return table_lines([hints.keys(), hints.values()])
 
 
 def doubts(hires: list[HireCreated], company: Company, now: datetime) -> list[str]:
@@ -108,7 +102,7 @@ def doubts(hires: list[HireCreated], company: Company, now: datetime) -> list[st
     ]
 
 
-def _table(data: bytes) -> tuple[Header, list[Row]]:
+def _table(data: bytes) -> tuple[Row, list[Row]]:
     if len(data) > MAX_BYTES:
         raise Unreadable(f"The file is larger than {MAX_BYTES // 2**20} MiB. Split it.")
     if data.startswith(b"PK\x03\x04"):
@@ -118,11 +112,12 @@ def _table(data: bytes) -> tuple[Header, list[Row]]:
     else:
         rows = delimited.rows(data)
     header = find_header(rows)
-    for row in rows[: rows.index(header.row)]:
-        cells = header.cells(row)
-        if "@" in str(cells["email"]) and readings(cells["start_date"]):
+    at = rows.index(header)
+    addresses = [column for column, title in enumerate(header.cells) if field_of(title) == "email"]
+    for row in rows[:at]:
+        if any("@" in str(row.cell(column)) for column in addresses) and any(map(readings, row.cells)):
             raise Unreadable("This looks like a hire, above the header. Move the header up.", row.number)
-    rows = [row for row in rows if row.number > header.row.number and not header.is_repeated_in(row)]
+    rows = [row for row in rows[at + 1 :] if not _is_the_hints(row) and not _repeats(row, header)]
     if not rows:
         raise Unreadable("The file has a header and no hires.")
     if len(rows) > MAX_ROWS:
@@ -130,10 +125,40 @@ def _table(data: bytes) -> tuple[Header, list[Row]]:
     return header, rows
 
 
-def _fault(row: Row, header: Header) -> str | None:
+def _is_the_hints(row: Row) -> bool:
+    return _HINTS in row.cells and not row.has_address
+
+
+def _repeats(row: Row, header: Row) -> bool:
+    return all(
+        row.cell(at) == title or (field_of(title) and field_of(row.cell(at)) == field_of(title))
+        for at, title in enumerate(header.cells)
+    )
+
+
+def _read_rows(rows: list[Row], reader: RowReader, width: int, found: Cohort) -> None:
+    seen: dict[tuple[str, str], Entry] = {}
+    for row in rows:
+        if cause := _fault(row, width):
+            found.errors.append(RowError(row.number, None, cause))
+            continue
+        try:
+            match reader.read(row):
+                case Skipped() as skipped:
+                    found.skipped.append(skipped)
+                case Entry() as entry if _is_new(entry, seen, reader):
+                    found.entries.append(entry)
+        except Invalid as error:
+            found.errors.extend(
+                RowError(row.number, field, cause, reader.header(field))
+                for field, cause in error.problems.items()
+            )
+
+
+def _fault(row: Row, width: int) -> str | None:
     if row.hidden:
         return "The row is hidden or filtered out. Show it to import it, or delete it."
-    for at, cell in enumerate(row.cells[header.width :], header.width):
+    for at, cell in enumerate(row.cells[width:], width):
         if cell:
             return (
                 f"{quoted(cell)} is in column {column_letter(at)}, which has no header. "
@@ -142,46 +167,16 @@ def _fault(row: Row, header: Header) -> str | None:
     return None
 
 
-def _hire(number: int, cells: dict[str, Cell], dates: DateColumn, company: Company) -> HireCreated:
-    fields, problems = _fields(number, cells, dates)
-    try:
-        hire = HireCreated.parse(fields)
-        company.check(hire.hire)
-    except Invalid as error:
-        for field, cause in error.problems.items():
-            subject = quoted(fields[field]) if field in fields else "A value"
-            joint = " " if cause.startswith(("must ", "is ")) else ": "
-            problems.setdefault(field, f"{subject}{joint}{cause.rstrip('.')}.")
-    if problems:
-        raise Invalid(problems)
-    return hire
-
-
-def _fields(number: int, cells: dict[str, Cell], dates: DateColumn) -> tuple[dict[str, str], dict[str, str]]:
-    """A row's values, and the causes of those that cannot be read."""
-    fields, problems = {}, {}
-    if str(status := cells.pop("status", "")).lower() in _CALLED_OFF:
-        problems["status"] = f"The hire is {quoted(status)}, and would be welcomed. Delete the row."
-    for field, cell in cells.items():
-        try:
-            if text := value(field, str(cell)):
-                fields[field] = dates.read(number).isoformat() if field == "start_date" else text
-        except ValueError as error:
-            problems["name" if field in NAME_PARTS else field] = str(error)
-    if parts := [fields.pop(part) for part in NAME_PARTS if part in fields]:
-        fields["name"] = " ".join(parts)
-    return fields, problems
-
-
-def _is_new(number: int, hire: HireCreated, seen: dict[tuple[str, str], tuple[int, HireCreated]]) -> bool:
+def _is_new(entry: Entry, seen: dict[tuple[str, str], Entry], reader: RowReader) -> bool:
     """An exact repeat is one hire. Of two rows that disagree, nobody can tell which is right."""
+    hire = entry.hire
     keys = [("email", hire.email.casefold()), ("hire_id", hire.case_id)]
     for field, key in keys:
-        if (field, key) in seen:
-            first, known = seen[field, key]
-            if differing := [name for name, its in known if its != getattr(hire, name)]:
-                cause = f"{quoted(key)} is also in row {first}, with another {', '.join(differing)}."
+        if first := seen.get((field, key)):
+            if differing := [name for name, its in first.hire if its != getattr(hire, name)]:
+                named = dict.fromkeys(quoted(reader.header(name) or FIELDS[name]) for name in differing)
+                cause = f"{quoted(key)} is also in row {first.row}, with another {', '.join(named)}."
                 raise Invalid({field: f"{cause} Keep one row."})
             return False
-    seen |= dict.fromkeys(keys, (number, hire))
+    seen |= dict.fromkeys(keys, entry)
     return True

@@ -3,17 +3,18 @@
 import re
 from datetime import date
 
+from dayone.spreadsheets.results import Question
 from dayone.spreadsheets.spellings import Order, Readings, readings
-from dayone.spreadsheets.table import Cell, quoted
+from dayone.spreadsheets.table import Cell, printable, quoted
 
 _ORDERS: dict[Order, str] = {"dmy": "day first", "mdy": "month first"}
-_OPTION = '--date-order dmy or mdy ("Date order" in the console)'
+_RETYPE = "Type the column's dates again as YYYY-MM-DD."
 _DOTTED = re.compile(r"\d+\. ?\d+\.")
 
 
 class DateColumn:
-    def __init__(self, cells: dict[int, Cell], stated: Order | None) -> None:
-        self._cells, self._stated = cells, stated
+    def __init__(self, cells: dict[int, Cell], stated: Order | None, letter: str) -> None:
+        self._cells, self._stated, self._letter = cells, stated, letter
         self._readings = {cell: readings(cell) for cell in set(cells.values())}
         # The first row that can be read in one order only, for each order.
         self._proof: dict[Order, int] = {}
@@ -25,17 +26,26 @@ class DateColumn:
         self._half_converted = bool(self._proof) and all(
             cell.day <= 12 for cell in cells.values() if isinstance(cell, date)
         )
+        # One date that was typed as text is likelier a slip than a sign of that.
+        self._has_one_text = (
+            sum(len(found.keys() & _ORDERS.keys()) == 1 for found in self._readings.values()) == 1
+        )
 
-    def read(self, number: int) -> date:
-        """The date of this row, or a ValueError that names the value and the fix."""
+    def read(self, number: int) -> date | Question:
+        """The date of this row, what to ask about it, or a ValueError that names the value and the fix."""
         cell = self._cells[number]
         found = self._readings[cell]
         if isinstance(cell, date) and self._half_converted and cell.day != cell.month:
-            unconverted = self._shown(min(self._proof.values()))
-            raise ValueError(
-                f"The spreadsheet holds {_spelt(cell)} here and left {unconverted} as "
-                "text, so it may have swapped day and month. Type the column's dates again as YYYY-MM-DD."
+            order, first = next(iter(self._proof.items()))
+            doubt = (
+                f"The spreadsheet holds {_spelt(cell)} in row {number} and left {self._shown(first)} as "
+                "text, so it may have swapped day and month."
             )
+            if not self._has_one_text:
+                raise ValueError(f"{doubt} {_RETYPE}")
+            if not self._stated:
+                text = f"{doubt} Is that date right? If it is not: {_RETYPE}"
+                return self._question(text, [(order, f"Yes, {_spelt(cell)} is right")])
         if "plain" in found:
             return found["plain"]
         if not found.keys() & _ORDERS.keys():
@@ -46,12 +56,12 @@ class DateColumn:
             if self._stated not in found:
                 raise ValueError(
                     f"{quoted(cell)} is not a date with the {_ORDERS[self._stated]}. "
-                    f"Correct it, or choose the other {_OPTION}."
+                    "Correct it, or choose the other date order."
                 )
             return found[self._stated]
         return self._by_the_column(str(cell), found)
 
-    def _by_the_column(self, cell: str, found: Readings) -> date:
+    def _by_the_column(self, cell: str, found: Readings) -> date | Question:
         if len(set(found.values())) == 1 and len(found) > 1:
             return next(iter(found.values()))
         if len(self._proof) > 1:
@@ -62,14 +72,21 @@ class DateColumn:
         order = next(iter(self._proof), None)
         if _DOTTED.match(cell) and "dmy" in found:
             # Where dates are written with dots the day comes first, so only a sign against that is a doubt.
-            if order is None and "ymd" not in found:
+            if order is None:
                 order = "dmy"
             elif order == "mdy" and not _DOTTED.match(str(self._cells[self._proof[order]])):
                 order = None
         if order is None or order not in found:
-            meanings = " or ".join(_spelt(day) for day in dict.fromkeys(found.values()))
-            raise ValueError(f"{quoted(cell)} could be {meanings}. Give {_OPTION}, or write YYYY-MM-DD.")
+            days: dict[Order, date] = {one: found[one] for one in _ORDERS if one in found}
+            spelt = _spelt if len(days) == 1 else lambda day: f"{day.day} {day:%B}"
+            text = f"Is {printable(cell)} {' or '.join(map(spelt, days.values()))}?"
+            return self._question(
+                text, [(one, f"{spelt(day)} ({_ORDERS[one]})") for one, day in days.items()]
+            )
         return found[order]
+
+    def _question(self, text: str, options: list[tuple[str, str]]) -> Question:
+        return Question("date_order", "start_date", self._letter, text, options, None, 1, True)
 
     def _shown(self, number: int) -> str:
         return f"{quoted(self._cells[number])} in row {number}"

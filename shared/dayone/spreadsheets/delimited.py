@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from dayone.spreadsheets.columns import likeness
+from dayone.spreadsheets.headers import promise
 from dayone.spreadsheets.table import (
     MAX_COLUMNS,
     MAX_ROWS,
@@ -34,7 +34,7 @@ def rows(data: bytes) -> list[Row]:
         text, separator = text[stated.end() :], stated[1]
     else:
         # csv.Sniffer goes by regularity, which title rows spoil. Known headers are better evidence.
-        separator = max(",;\t|", key=lambda separator: _best_header(text, separator))
+        separator = max(",;\t|", key=lambda separator: promise(_top(text, separator)))
     limit = MAX_TITLE_ROWS + MAX_ROWS
     found = list(itertools.islice(_split(text, separator, strict=True), limit + 1))
     if len(found) > limit:
@@ -42,12 +42,11 @@ def rows(data: bytes) -> list[Row]:
     return found
 
 
-def _best_header(text: str, separator: str) -> int:
-    best = 0
+def _top(text: str, separator: str) -> list[Row]:
+    found: list[Row] = []
     with suppress(Unreadable):
-        for row in itertools.islice(_split(text[: 2**16], separator, strict=False), MAX_TITLE_ROWS):
-            best = max(best, likeness(row))
-    return best
+        found.extend(itertools.islice(_split(text[: 2**16], separator, strict=False), MAX_TITLE_ROWS))
+    return found
 
 
 def _split(text: str, separator: str, *, strict: bool) -> Iterator[Row]:

@@ -28,6 +28,9 @@ COLUMNS = (
     "employment",
     "buddy_name",
     "buddy_email",
+    "given_name",
+    "family_name",
+    "login",
 )
 
 # Text that has apostrophes of its own before the sign gets one more, so that taking one off is always right.

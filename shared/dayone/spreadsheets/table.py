@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from datetime import date
 
+from anyascii import anyascii
+
 from dayone.errors import DayoneError
 
 MAX_BYTES = 5 * 2**20
@@ -27,6 +29,17 @@ class Row:
     cells: list[Cell]
     hidden: bool = False
 
+    def cell(self, at: int) -> Cell:
+        return self.cells[at] if at < len(self.cells) else ""
+
+    @property
+    def width(self) -> int:
+        return sum(map(bool, self.cells))
+
+    @property
+    def has_address(self) -> bool:
+        return any("@" in str(cell) for cell in self.cells)
+
 
 class Unreadable(DayoneError):
     """A fault that leaves no row worth reading."""
@@ -38,7 +51,22 @@ class Unreadable(DayoneError):
 
 def tidy(text: str) -> str:
     """A line break inside a cell stays and is refused later: it may be rows that a stray quote swallowed."""
+    if text.isascii() and text.isprintable() and "  " not in text:
+        return text.strip()
     return _SPACES.sub(" ", _INVISIBLE.sub("", text)).strip()
+
+
+def words(text: str) -> list[str]:
+    """Without case, accents or punctuation."""
+    return re.findall("[a-z0-9]+", anyascii(text[:200]).lower().replace("&", " and "))
+
+
+def key(text: str) -> str:
+    return "".join(words(text))
+
+
+def printable(text: str) -> str:
+    return "".join(one if one.isprintable() else "?" for one in text[:300])
 
 
 def quoted(cell: Cell) -> str:

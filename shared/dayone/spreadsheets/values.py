@@ -3,22 +3,25 @@
 import re
 from functools import cache
 
-from anyascii import anyascii
 from babel import Locale
 from babel.core import get_global
 
-from dayone.onboarding.company.employment import employment_named
 from dayone.onboarding.fields import zones_of
+from dayone.onboarding.hire import joined
 from dayone.spreadsheets.export import unguarded
-from dayone.spreadsheets.table import quoted
+from dayone.spreadsheets.table import key, quoted
 
 UNCALCULATED = "#UNCALCULATED!"
+PEOPLE = ("name", "given_name", "middle_name", "family_name", "preferred_name", "manager_name", "buddy_name")
 
 _FAILED_FORMULA = re.compile(r"#(N/A|I/T|NAME\?|NAVN\?|[A-Z/0]+!)|#{3,}")
-_NOTHING = {"n/a", "null", "-", "\N{EN DASH}", "\N{EM DASH}"}
+_NOTHING = {"", "n/a", "null", "-", "\N{EN DASH}", "\N{EM DASH}"}
 _WRAPPED_ADDRESS = re.compile(r"mailto:(\S+)|[^<>@]*<([^<>]+)>", re.IGNORECASE)
-_HONORIFICS = {"mr", "mrs", "ms", "miss", "mx", "dr", "herr", "fru"}
-_LANGUAGES = ("en", "nb")
+_HONORIFICS = {"mr", "mrs", "ms", "miss", "mx", "dr", "prof", "herr", "frau", "fru"}
+_NUMBER = re.compile(r"[\W_]*\d[\W\d_]*|[A-Za-z]{1,4}[-_]?\d{3,}")
+_STAFF_NUMBER = re.compile(r" \([A-Z]*\d+\)$")  # Workday puts it after a name.
+_AFTER_A_NAME = re.compile(r"(?i:jr|sr|ii|iii|iv|esq|ph ?d|[mb]sc)\b.*|[A-Z]{2,4}\b.*")
+_LANGUAGES = ("en", "nb", "de")
 
 
 def value(field: str, text: str) -> str:
@@ -30,41 +33,88 @@ def value(field: str, text: str) -> str:
     if "\N{REPLACEMENT CHARACTER}" in text:
         raise ValueError(f"{quoted(text)} has lost a letter. Type it again.")
     if field == "hardware":  # "N/A" may mean no laptop, whereas no value ships one.
-        return _key(text) or text
-    return "" if text.lower() in _NOTHING else _of_field(field, unguarded(text))
+        return text
+    return "" if is_nothing(text) else _of_field(field, unguarded(text))
 
 
 def _of_field(field: str, text: str) -> str:
     match field:
         case "email" | "manager_email" | "buddy_email" if found := _WRAPPED_ADDRESS.fullmatch(text):
             return found[1] or found[2]
-        case "country" if len(text) > 2 or text.upper() == "UK":
-            return _countries().get(_key(text), text)
+        case "country":
+            return country_named(text) or text
         case "language" if len(text) > 3:
-            return _languages().get(_key(text), text)
-        case "employment":
-            return employment_named(text) or text
-        case "manager_name" | "buddy_name" if re.fullmatch(r"[\w.+-]+@[\w.-]+", text):
+            return language_named(text) or text
+        case "manager_name" | "buddy_name" if is_address(text):
             column = field.replace("_name", " email").capitalize()
             raise ValueError(f'{quoted(text)} is an address. Put it in a column named "{column}".')
-        case "role" if _key(text) in _HONORIFICS:
-            raise ValueError(f'{quoted(text)} is not a job title. Rename the column, to "Salutation" say.')
+        case _ if field in PEOPLE and (is_number(text) or is_address(text)):
+            raise ValueError(f"{quoted(text)} is not a name. Type the person's name.")
+        case "role" if is_honorific(text):
+            raise ValueError(f"{quoted(text)} is not a job title. Correct it, or leave the column out.")
     return text
 
 
-def _key(name: str) -> str:
-    return re.sub("[^a-z0-9]", "", anyascii(name[:100]).lower().replace("&", "and"))
+def person(field: str, text: str, *, family_first: bool) -> dict[str, str]:
+    """ "Moreno, Carla" is Carla Moreno, and "Jane Smith, MD" stays as it is."""
+    text = _STAFF_NUMBER.sub("", text)
+    if field != "name" and (found := re.fullmatch(r"([^<>@]+?) ?<([^<>]+@[^<>]+)>", text)):
+        return person(field, found[1], family_first=False) | {field.replace("name", "email"): found[2]}
+    family, _, given = (part.strip() for part in text.partition(","))
+    if not given and family_first and " " in text:
+        raise ValueError(
+            f'{quoted(text)} has no comma to show which is the family name. Write "Family, Given".'
+        )
+    is_a_suffix = " " in family and not family.isupper() and _AFTER_A_NAME.fullmatch(given.replace(".", ""))
+    may_be_two = field != "name" and " " in family and " " in given
+    if not family or not given or "," in given or ((is_a_suffix or may_be_two) and not family_first):
+        return {field: text}
+    parts = {"given_name": given, "family_name": family} if field == "name" else {}
+    return {field: joined(given, family), **parts}
+
+
+def is_nothing(text: str) -> bool:
+    return text.lower() in _NOTHING
+
+
+def is_number(text: str) -> bool:
+    return bool(_NUMBER.fullmatch(text))
+
+
+def is_address(text: str) -> bool:
+    return bool(re.fullmatch(r"[\w.+'-]+@[\w-]+\.[\w.-]+", text))
+
+
+def is_honorific(text: str) -> bool:
+    return key(text) in _HONORIFICS
+
+
+def is_timezone(text: str) -> bool:
+    return text in get_global("zone_territories")
+
+
+def looks_like_a_name(text: str) -> bool:
+    return 1 < len(text.split()) < 6 and not re.search(r"[\d@]", text)
+
+
+def country_named(text: str) -> str | None:
+    is_a_code = len(text) == 2 and zones_of(text.upper())
+    return text.upper() if is_a_code else _countries().get(key(text))
+
+
+def language_named(text: str) -> str | None:
+    return _languages().get(key(text))
 
 
 @cache
 def _countries() -> dict[str, str]:
     codes = {
-        _key(alias): targets[0]
+        key(alias): targets[0]
         for alias, targets in get_global("territory_aliases").items()
         if alias.isalpha() and len(targets) == 1
     }
     for language in _LANGUAGES:
-        codes |= {_key(name): code for code, name in Locale(language).territories.items() if zones_of(code)}
+        codes |= {key(name): code for code, name in Locale(language).territories.items() if zones_of(code)}
     return codes | {
         "unitedstatesofamerica": "US",
         "greatbritain": "GB",
@@ -78,5 +128,5 @@ def _countries() -> dict[str, str]:
 
 @cache
 def _languages() -> dict[str, str]:
-    names = {_key(name): code for language in _LANGUAGES for code, name in Locale(language).languages.items()}
+    names = {key(name): code for language in _LANGUAGES for code, name in Locale(language).languages.items()}
     return names | {"bokmal": "nb", "nynorsk": "nn"}

@@ -10,7 +10,7 @@ from typing import Any
 from openpyxl import load_workbook
 from openpyxl.utils.cell import coordinate_to_tuple
 
-from dayone.spreadsheets.columns import has_header, likeness
+from dayone.spreadsheets.headers import has_header, promise
 from dayone.spreadsheets.table import MAX_COLUMNS, MAX_ROWS, MAX_TITLE_ROWS, Cell, Row, Unreadable, tidy
 from dayone.spreadsheets.values import UNCALCULATED
 
@@ -52,10 +52,8 @@ def rows(data: bytes) -> list[Row]:
         )
     if titles:
         return sheets[titles[0]]
-    # The likeliest sheet gives the most useful error.
-    return max(
-        sheets.values(), key=lambda found: max(map(likeness, found[:MAX_TITLE_ROWS]), default=-1), default=[]
-    )
+    # The likeliest sheet has headers to map, or gives the most useful error.
+    return max(sheets.values(), key=lambda found: promise(found[:MAX_TITLE_ROWS]), default=[])
 
 
 def _unpacked(data: bytes) -> io.BytesIO:
