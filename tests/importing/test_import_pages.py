@@ -77,12 +77,8 @@ def test_no_file_a_large_file_and_a_bad_row_each_say_what_to_do(staff, monkeypat
 
 
 def test_the_template_can_be_filled_in_and_imported(staff):
-    template = staff.get("/import/template.csv").text.splitlines()[0]
-    cells = {"name": "Bo Lund", "personal": "bo@example.com", "start": "2031-04-07"}
-    titles = template.lower().lstrip("\ufeff").replace("full name", "name").split(",")
-    cells |= {"given": "Bo", "first": "Bo", "family": "Lund", "last": "Lund"}
-    row = ",".join(cells.get(title.split()[0], "") for title in titles)
-    assert "1 new" in upload(staff, f"{template}\n{row}\n").text
+    template = staff.get("/import/template.csv").text
+    assert "1 new" in upload(staff, f"{template}Bo Lund,bo@example.com,2031-04-07\n").text
 
 
 def test_an_ended_session_is_explained_and_keeps_nothing_of_the_file(rig, staff):

@@ -33,6 +33,8 @@ def test_each_row_is_told_from_the_stored_hire(rig):
         ({"hire_id": "ada", "name": "Ada King"}, Kind.CHANGED, {"name"}),
         ({"email": "a@example.com"}, Kind.DUPLICATE, {"email"}),
         ({"name": "Bjoern, Ada", "email": "a@example.com"}, Kind.DUPLICATE, {"name", "email"}),
+        ({"name": "Dr. Ada Bjorn (she/her)", "email": "a@example.com"}, Kind.DUPLICATE, {"name", "email"}),
+        ({"given_name": "Ada", "family_name": "Bjørn"}, Kind.UNCHANGED, {}),
         ({"name": "Bo Lund"}, Kind.DUPLICATE, {"name"}),
         ({"hire_id": "ada", "name": "Bo Lund", "email": "b@example.com"}, Kind.DUPLICATE, {"name", "email"}),
         ({"name": "Bo Lund", "email": "b@example.com"}, Kind.NEW, {}),
