@@ -79,6 +79,11 @@ def test_what_follows_a_name_is_not_put_first(name):
     assert (hire["name"], "given_name" in hire) == (name, False)
 
 
+def test_a_middle_initial_is_no_part_of_the_given_name():
+    [hire] = hires(ROW("", "").replace("Ada", "SMITH, JOHN A"))
+    assert (hire["name"], hire["given_name"], hire["family_name"]) == ("JOHN A SMITH", "JOHN", "SMITH")
+
+
 def test_a_number_is_never_a_name():
     assert "holds something else" in error(ROW("", "").replace("Ada", "101")).cause
     found = error(ROW("", "") + "102;bo@example.com;2031-04-07", columns={"A": "name"})

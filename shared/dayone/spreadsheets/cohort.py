@@ -117,7 +117,7 @@ def _table(data: bytes) -> tuple[Row, list[Row]]:
     for row in rows[:at]:
         if any("@" in str(row.cell(column)) for column in addresses) and any(map(readings, row.cells)):
             raise Unreadable("This looks like a hire, above the header. Move the header up.", row.number)
-    rows = [row for row in rows[at + 1 :] if not _is_the_hints(row) and not _repeats(row, header)]
+    rows = [row for row in rows[at + 1 :] if row.has_address or not _is_a_heading(row, header)]
     if not rows:
         raise Unreadable("The file has a header and no hires.")
     if len(rows) > MAX_ROWS:
@@ -125,12 +125,8 @@ def _table(data: bytes) -> tuple[Row, list[Row]]:
     return header, rows
 
 
-def _is_the_hints(row: Row) -> bool:
-    return _HINTS in row.cells and not row.has_address
-
-
-def _repeats(row: Row, header: Row) -> bool:
-    return all(
+def _is_a_heading(row: Row, header: Row) -> bool:
+    return _HINTS in row.cells or all(
         row.cell(at) == title or (field_of(title) and field_of(row.cell(at)) == field_of(title))
         for at, title in enumerate(header.cells)
     )

@@ -166,7 +166,8 @@ class Layout:
                 if 2 * sum(" " in name for _, name in pairs) < len(pairs):
                     whole.field = other
                 else:
-                    text = f"Column {whole.title} lacks what {found[0].title} has. Is it the {FIELDS[other].lower()}?"
+                    label = FIELDS[other].lower()
+                    text = f"Column {whole.title} lacks what {found[0].title} has. Is it only the {label}?"
                     self._ask(whole, other, text, otherwise="name")
 
     def _at_work(self, source: Source) -> list[str]:

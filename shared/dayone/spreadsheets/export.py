@@ -30,6 +30,7 @@ COLUMNS = (
     "buddy_email",
     "given_name",
     "family_name",
+    "latin_name",
     "login",
 )
 

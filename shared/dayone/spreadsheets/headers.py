@@ -12,7 +12,7 @@ from dayone.spreadsheets.table import MAX_TITLE_ROWS, Cell, Row, Unreadable, key
 _ORDER = (
     "name given_name middle_name family_name preferred_name email start_date status role department "
     "employment office country timezone language hardware manager_name manager_email buddy_name buddy_email "
-    "login hire_id"
+    "latin_name login hire_id"
 )
 _LABELS = LABELS | {"middle_name": "Middle name", "status": "Status", "role": "Job title"}
 FIELDS = {field: _LABELS[field] for field in _ORDER.split()}

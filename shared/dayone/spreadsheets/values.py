@@ -6,8 +6,8 @@ from functools import cache
 from babel import Locale
 from babel.core import get_global
 
+from dayone.onboarding import naming
 from dayone.onboarding.fields import zones_of
-from dayone.onboarding.hire import joined
 from dayone.spreadsheets.export import unguarded
 from dayone.spreadsheets.table import key, quoted
 
@@ -20,7 +20,6 @@ _WRAPPED_ADDRESS = re.compile(r"mailto:(\S+)|[^<>@]*<([^<>]+)>", re.IGNORECASE)
 _HONORIFICS = {"mr", "mrs", "ms", "miss", "mx", "dr", "prof", "herr", "frau", "fru"}
 _NUMBER = re.compile(r"[\W_]*\d[\W\d_]*|[A-Za-z]{1,4}[-_]?\d{3,}")
 _STAFF_NUMBER = re.compile(r" \([A-Z]*\d+\)$")  # Workday puts it after a name.
-_AFTER_A_NAME = re.compile(r"(?i:jr|sr|ii|iii|iv|esq|ph ?d|[mb]sc)\b.*|[A-Z]{2,4}\b.*")
 _LANGUAGES = ("en", "nb", "de")
 
 
@@ -56,7 +55,7 @@ def _of_field(field: str, text: str) -> str:
 
 
 def person(field: str, text: str, *, family_first: bool) -> dict[str, str]:
-    """ "Moreno, Carla" is Carla Moreno, and "Jane Smith, MD" stays as it is."""
+    """Turn "Moreno, Carla" into Carla Moreno. "Jane Smith, MD" stays as it is."""
     text = _STAFF_NUMBER.sub("", text)
     if field != "name" and (found := re.fullmatch(r"([^<>@]+?) ?<([^<>]+@[^<>]+)>", text)):
         return person(field, found[1], family_first=False) | {field.replace("name", "email"): found[2]}
@@ -65,12 +64,16 @@ def person(field: str, text: str, *, family_first: bool) -> dict[str, str]:
         raise ValueError(
             f'{quoted(text)} has no comma to show which is the family name. Write "Family, Given".'
         )
-    is_a_suffix = " " in family and not family.isupper() and _AFTER_A_NAME.fullmatch(given.replace(".", ""))
-    may_be_two = field != "name" and " " in family and " " in given
-    if not family or not given or "," in given or ((is_a_suffix or may_be_two) and not family_first):
+    if not family or not given or "," in given:
         return {field: text}
-    parts = {"given_name": given, "family_name": family} if field == "name" else {}
-    return {field: joined(given, family), **parts}
+    first = given
+    if not family_first:
+        first, _, parsed = naming.read(text)
+        may_be_two_people = field != "name" and " " in family and " " in given
+        if not first or parsed != family or may_be_two_people:
+            return {field: text}
+    parts = {"given_name": first, "family_name": family} if field == "name" else {}
+    return {field: naming.joined(given, family), **parts}
 
 
 def is_nothing(text: str) -> bool:
