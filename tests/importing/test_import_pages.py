@@ -51,7 +51,7 @@ def test_a_colleagues_change_since_the_preview_is_shown_before_anything_is_store
     rig.send("hire_changed", start_date="2031-04-21")
     page = press(staff, page, confirm="", **{"row-2": "update"})
     assert (page.status_code, " checked" in page.text, rig.app.runtime().cases.backlog()) == (409, False, {})
-    assert "from Monday 21 April 2031 to Monday 14 April 2031" in page.text
+    assert "from Monday, April 21, 2031 to Monday, April 14, 2031" in page.text
     assert result(staff, press(staff, page, confirm="", **{"row-2": "update"})) == "1 added, 1 changed"
     rig.nudge()
     assert rig.hire()["new_hire_details"]["start_date"] == "2031-04-14"

@@ -38,7 +38,7 @@ def test_each_hire_is_welcomed_once_however_often_the_file_is_imported(rig, run)
 
 def test_one_error_keeps_every_hire_out(rig, run):
     result = run(CLEAN + "Mei,mei,2031-04-03,SG\n")
-    assert (result.exit_code, "Row 4, Email: 'mei'" in result.stderr) == (1, True)
+    assert (result.exit_code, "Row 4, email: 'mei'" in result.stderr) == (1, True)
     assert list(rig.app.views().everyone()) == []
 
 
@@ -62,7 +62,7 @@ def test_changes_and_decisions_each_need_their_option(rig, run):
     rows = ["Ada Lund,Ada@example.com,2031-04-14", "Bo Lund,b@example.com,2031-04-07"]
     file = "\n".join(["Name,Email,Start", *rows, "Cy Lund,Cy@example.com,2031-05-05"])
     before, plain = rig.rows()["signals"], run(file)
-    assert "Start date: from Monday 7 April 2031 to Monday 14 April 2031" in plain.stdout
+    assert "Start date: from Monday, April 7, 2031 to Monday, April 14, 2031" in plain.stdout
     assert "Left out without --same-person 3 or --different-person 3." in plain.stdout
     assert "Stored: 0 added, 1 different and not changed, 2 left out." in plain.stdout
     assert "Row 4 takes one of --hired-again 4" in run(file, "--update", "--same-person", "4").stderr

@@ -59,10 +59,9 @@ class Store:
             blank = {"workflow": queries.workflow, "due_at": self.clock(), "received": 0, "consumed": 0}
             rows = {queries.prefix + case_id: blank | {"id": queries.prefix + case_id} for case_id in batch}
             with self.database.transaction() as connection:
-                last: dict[str, int] = dict(
-                    connection.execute(queries.lock_many, list(rows.values())).tuples().all()
-                )
-                seen = set(connection.execute(queries.signal_keys, {"many": list(rows)}).tuples())
+                locked = connection.execute(queries.lock_many, list(rows.values()))
+                last = {row.id: row.received for row in locked}
+                seen = set(map(tuple, connection.execute(queries.signal_keys, {"many": list(rows)})))
                 new = []
                 for case_id, row_id in zip(batch, rows, strict=True):
                     for signal in inboxes[case_id]:
