@@ -64,6 +64,7 @@ def test_an_export_gives_the_hire(file):
         ("Buddy", "van Dam, Joris", {"buddy_name": "Joris van Dam"}),
         ("Employment Status", "Contractor", {"employment": "contractor"}),
         ("Employment Status;Employment type", "Active;Intern", {"employment": "intern"}),
+        ("Personal address", "1 Main Street", {}),
         ("Nationality;State;Relocating", "Norway;DE;No", {}),
     ],
 )

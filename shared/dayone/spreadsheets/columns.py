@@ -135,7 +135,7 @@ class Layout:
 
         def rank(one: Source) -> tuple[bool, ...]:
             is_at_work = name == "email" and bool(self._at_work(one))
-            return one.is_stated, bool(one.distinct), not headers.is_vague(one.header), not is_at_work
+            return one.is_stated, self._fits(name, one), not headers.is_vague(one.header), not is_at_work
 
         if len(rivals := self.holding(name)) < 2 or name == "status":  # Every status counts.
             return
@@ -150,8 +150,17 @@ class Layout:
                 adds = name != "email" and any(
                     b and not a for a, b in zip(best.texts, other.texts, strict=True)
                 )
-                if rank(other) == rank(best) or adds:
+                # A known office in the lesser column does not prove the exact one wrong.
+                is_usurped = name == "office" and other.distinct and rank(other)[2] > rank(best)[2]
+                if rank(other) == rank(best) or adds or is_usurped:
                     self._ask(other, name, f"{both}, and they differ. Is it {other.letter} that counts?")
+
+    def _fits(self, name: str, source: Source) -> bool:
+        """A "Personal address" may be a street, and a "Workplace" may be Hybrid."""
+        sample = source.distinct[:_SAMPLE]
+        if name == "email":
+            return any("@" in text for text in sample)
+        return any(name != "office" or meanings.office(text, self._company) for text in sample)
 
     def _tell_a_part_from_a_name(self) -> None:
         """Beside "Vorname", "Name" is the family name."""
