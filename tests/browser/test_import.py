@@ -32,7 +32,9 @@ def test_one_upload_leads_through_questions_and_decisions_to_true_counts(rig, si
     expect(page.get_by_role("row").filter(has_text="Di Voss")).to_contain_text("Norwegian")
     page.get_by_label("Same person").check()
     page.get_by_label("Apply this change to Ada Lovelace").press("Space")
-    page.keyboard.press("Enter")  # Only the button imports.
+    with page.expect_navigation():
+        page.keyboard.press("Enter")  # Only the button imports.
+    expect(page.get_by_label("Same person")).to_be_checked()
     site.check(page)
     page.get_by_role("button", name="Import and send the packets").last.press("Enter")
     expect(page.get_by_role("status")).to_have_text("1 added, 2 changed, 1 left out.")

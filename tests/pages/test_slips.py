@@ -124,8 +124,8 @@ def test_the_heading_says_whether_the_hire_starts_has_started_or_never_will(rig,
 
 
 def test_the_address_of_a_form_leads_back_to_its_page(staff):
-    paths = ("/hires/ada/change", "/hires/ada/chat", "/retry", "/import/go", "/sign-out")
-    assert [staff.get(path).location for path in paths] == ["/hires/ada"] * 2 + ["/tasks", "/import", "/"]
+    paths = ("/hires/ada/change", "/hires/ada/chat", "/retry", "/sign-out")
+    assert [staff.get(path).location for path in paths] == ["/hires/ada"] * 2 + ["/tasks", "/"]
 
 
 def test_error_pages_have_plain_words_and_a_way_back(rig, staff):
