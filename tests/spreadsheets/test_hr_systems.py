@@ -60,6 +60,8 @@ def test_an_export_gives_the_hire(file):
             {"manager_name": "Jo Whitby", "manager_email": "jo@example.com"},
         ),
         ("Manager", "4711", {}),
+        ("Manager", "NO_MANAGER", {}),
+        ("Employment type", "Salaried, full-time", {"employment": "employee"}),
         ("Manager", "Jo Whitby, Sam Ortiz", {"manager_name": "Jo Whitby, Sam Ortiz"}),
         ("Buddy", "van Dam, Joris", {"buddy_name": "Joris van Dam"}),
         ("Employment Status", "Contractor", {"employment": "contractor"}),

@@ -81,6 +81,9 @@ def test_an_unknown_title_may_be_left_as_it_is():
         ("Maa", "Norway", "country"),
         ("Outcome", "Offer declined", "status"),
         ("Recruiting status", "Pending", "status"),
+        ("Rejected at", "2031-01-02", "status"),
+        ("Termination Date", "2031-01-02", "status"),
+        ("Accepted?", "No", "status"),
         ("Kind", "Contractor", "employment"),
         ("Ofice", "Bergen", "office"),
     ],
@@ -102,6 +105,13 @@ def test_headers_in_any_language_can_be_mapped_by_the_suggestions(save):
     assert hires(data, columns=answers) == [
         {"name": "Aino Aho", "email": "aino@example.com", "start_date": "2031-04-07", "office": "Oslo"}
     ]
+
+
+def test_a_column_of_ticks_means_its_header():
+    text = file("Contractor?;Declined?", "Yes;No", "No;", "No;Yes")
+    columns = {question.subject: question.suggestion for question in cohort(text).questions}
+    found = hires(text, columns=columns, values={"status": {"Yes": "skip"}})
+    assert [hire.get("employment") for hire in found] == ["contractor", None]
 
 
 def test_an_address_at_work_is_doubted():

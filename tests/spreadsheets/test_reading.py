@@ -63,7 +63,7 @@ def test_another_address_is_never_taken_for_the_personal_one(header):
 
 @pytest.mark.parametrize("header", ["email", "Full name", "Hire date"])
 def test_two_columns_that_differ_on_one_field_are_a_question(header):
-    file = CLEAN.replace("country", header)
+    file = CLEAN.replace("country", header).replace("US", "us@example.com" if header == "email" else "US")
     assert f"D ('{header}') both give" in error(file).cause
     assert len(hires(file, columns={"D": ""})) == 2
 

@@ -219,8 +219,14 @@ class Layout:
         fits = Counter(name for text in sample for name in meanings.fitting(text, self._company))
         # One known office or title among unknown ones is evidence. One country code may be chance.
         found = [name for name, n in fits.most_common() if name in {"office", "role"} or 2 * n > len(sample)]
-        if any(map(meanings.is_called_off, source.distinct)):
+        if meanings.is_called_off(source.header):
+            found = ["status"] if any(meanings.as_yes_or_no(text) is not False for text in sample) else []
+        elif any(map(meanings.is_called_off, source.distinct)):
             found.insert(0, "status")
+        elif any(map(meanings.as_yes_or_no, sample)):
+            found += [
+                one for one in meanings.fitting(source.header, self._company) if one in meanings.CHOICES
+            ]
         if all(map(values.is_address, sample)):
             found += ["manager_email"] if self._at_work(source) else ["email"]
         if "start_date" in missing and all(map(readings, sample)):

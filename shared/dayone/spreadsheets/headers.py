@@ -17,9 +17,14 @@ _ORDER = (
 _LABELS = LABELS | {"middle_name": "Middle name", "status": "Status", "role": "Job title"}
 FIELDS = {field: _LABELS[field] for field in _ORDER.split()}
 
+AFFIRMING = {"active", "accepted", "signed", "hired"}  # Under such a header, yes means a hire.
+
 _WHOSE = "|employee |candidate |applicant |worker |new hire |legal |legal name |payroll "
 _EMAIL = "email|email address|mail|e-post|e-postadresse|e-mail-adresse|mailadresse|courriel"
-_PERSONAL = "personal|private|home|primary home|personal contact|candidate|privat|personlig|persönliche|privé"
+_PERSONAL = (
+    "personal|private|home|primary home|personal contact|candidate|privat|personlig|persönliche|privé|"
+    "personnel"
+)
 _MANAGER = (
     "manager|line manager|direct manager|reporting manager|supervisor|reports to|reporting to|leder|"
     "nærmeste leder|personalleder|Vorgesetzter|Vorgesetzte|Führungskraft|chef|leidinggevende"
@@ -43,7 +48,7 @@ _SPELLINGS = {
     "hire name|legal name in general display format|navn|fullt navn|fulle navn|vollständiger Name|namn|naam",
     "given_name": f"{_pairs(_WHOSE, _GIVEN)}|first",
     "middle_name": f"{_pairs(_WHOSE, 'middle name')}|mellomnavn",
-    "family_name": f"{_pairs(_WHOSE, _FAMILY)}|last|nom de famille",
+    "family_name": f"{_pairs(_WHOSE, _FAMILY)}|last|nom|nom de famille",
     "email": f"{_pairs(_PERSONAL, _EMAIL)}|{_pairs('employee|candidate', 'personal email')}|"
     "personal contact: personal email",
     "start_date": f"{_pairs('|employee|employment|expected|planned|proposed|offer', 'start date')}|start|"
@@ -55,8 +60,8 @@ _SPELLINGS = {
     "known as|goes by|kallenavn|foretrukket navn|Rufname|bevorzugter Name",
     "role": "job title|business title|position title|job title description|primary job title|job role|"
     "stilling|stillingstittel|rolle|Jobtitel|Stellenbezeichnung|Berufsbezeichnung|befattning|functie",
-    "department": "dept|department name|home department|home department description|avdeling|Abteilung|"
-    "avdelning|afdeling",
+    "department": "dept|current department|department name|home department|home department description|"
+    "avdeling|Abteilung|avdelning|afdeling",
     "manager_name": f"{_pairs(_MANAGERS, 'name|full name|legal name|navn')}|{_MANAGER}|worker's manager",
     "manager_email": _pairs(_MANAGERS, f"{_EMAIL}|work email"),
     "buddy_name": f"{_pairs(_BUDDYS, 'name|navn')}|{_BUDDY}",
@@ -68,7 +73,7 @@ _SPELLINGS = {
     "kontor|kontorsted|arbeidssted|Standort|Arbeitsort|Arbeitsplatz|Büro|arbetsplats",
     "country": "country code|work country|country/region|land|landkode",
     "timezone": "tz|tidssone|Zeitzone",
-    "language": "preferred language|lang|locale|språk|Sprache",
+    "language": "preferred language|lang|locale|default locale|språk|Sprache",
     "hardware": "equipment|utstyr",
     "status": _pairs(
         "employee|worker|position|active|hire|hiring|onboarding|lifecycle|offer|application|candidate",
@@ -85,7 +90,7 @@ _VAGUE = {
     "manager_name": "hiring manager|hiring manager name",
     "manager_email": _pairs("hiring manager", _EMAIL),
     "employment": "employment status|worker type|commitment",
-    "office": "location|locations|location name|location description|site|sted|lokasjon",
+    "office": "location|locations|location name|location description|posting location|site|sted|lokasjon",
 }
 # Their values may look like a field's, and are not.
 _UNRELATED = re.compile(
@@ -137,7 +142,7 @@ def has_family_name_first(header: str) -> bool:
 def resembled(header: str) -> str | None:
     """The field of a header that is misspelt, or that has a word too many."""
     found = words(header)
-    if {"status", "stage"} & set(found):
+    if {"status", "stage", "outcome", "decision", "svar", *AFFIRMING} & set(found):
         return "status"
     if {"id", "number", "no", "nr", "code", "phone"} & set(found) or "#" in header:
         return None

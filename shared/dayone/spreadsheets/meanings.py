@@ -21,6 +21,7 @@ _PLAIN = {
     "status": {
         HIRE: "hire|hired|new hire|accepted|offer accepted|accepted offer|signed|offer signed|"
         "contract signed|confirmed|onboarding|preboarding|pre-hire|pending start|future hire|active|"
+        "employed|onboarding complete|"
         "ansatt|akseptert|signert|takket ja|bekreftet|aktiv|eingestellt|zugesagt|angenommen|anställd",
     },
     "hardware": {
@@ -30,13 +31,17 @@ _PLAIN = {
     },
 }
 _CALLED_OFF = re.compile(
-    r"\b(declined?|rescind(ed)?|withdr[ae]wn?|rejected|cancell?ed|revoked|reneged|terminated|inactive|"
-    r"no show|not hired|not (starting|joining)|turned down|takket nei|trukket|trakk seg|avslatt|avslag|"
-    r"avlyst|kansellert|sluttet|abgelehnt|abgesagt|zuruckgezogen|inaktiv)\b"
+    r"\b(declined?|rescind(ed)?|withdr[ae]wn?|rejected|cancell?ed|revoked|reneged|terminat(ed|ion)|"
+    r"inactive|no show|not hired|not (starting|joining)|turned down|takket nei|trukket|trakk seg|"
+    r"avslatt|avslag|avlyst|kansellert|sluttet|abgelehnt|abgesagt|zuruckgezogen|inaktiv)\b"
 )
 _REMOTE = re.compile(
     r"\b(fully remote|remote|home ?office|home based|work from home|wfh|hjemmekontor|fjernarbeid|distans)\b"
 )
+_YES_OR_NO = {
+    **dict.fromkeys(["yes", "y", "true", "x", "1", "ja"], True),
+    **dict.fromkeys(["no", "n", "false", "0", "nei", "nein"], False),
+}
 _OFFICE_FILLERS = {"office", "hq", "headquarters", "kontor", "kontoret", "hovedkontor", "buro"}
 
 
@@ -48,6 +53,10 @@ def _plain(field: str) -> dict[str, str]:
 def plain(field: str, text: str) -> str | None:
     """For a status, a kind of employment, or hardware."""
     return employment_named(text) if field == "employment" else _plain(field).get(key(text))
+
+
+def as_yes_or_no(text: str) -> bool | None:
+    return _YES_OR_NO.get(key(text))
 
 
 def is_called_off(text: str) -> bool:

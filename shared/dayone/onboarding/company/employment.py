@@ -13,7 +13,10 @@ _WORDS: dict[Employment, str] = {
 }
 _KINDS = {word: kind for kind, words in _WORDS.items() for word in words.split()}
 # Alone, these mean an employee. Beside one of the words above, they add nothing.
-_ORDINARY = "employee staff full part fulltime parttime ft pt fte w2 ansatt heltid deltid fulltid"
+_ORDINARY = (
+    "employee staff full part fulltime parttime ft pt fte w2 salaried hourly ansatt heltid deltid fulltid "
+    "vollzeit teilzeit"
+)
 _FILLERS = "time term worker independent summer contract stilling ansettelse"
 
 
