@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
-from dayone.durable import BaseMessage, Cases, Filter, Json, Listed, Nobody
+from dayone.durable import BaseMessage, Cases, Filter, Json, Listed
 from dayone.errors import Invalid, NotFound
 from dayone.onboarding.case import Case, Status
 from dayone.onboarding.case.flow import FLOW, OnboardingStep
@@ -71,9 +71,6 @@ class Views:
 
     def knows(self, hire_id: str) -> bool:
         return isinstance(self.read.owner(hire_id), str)
-
-    def was_erased(self, hire_id: str) -> bool:
-        return self.read.owner(hire_id) is Nobody.ANY_MORE
 
     def show(self, hire_id: str) -> Json:
         case = self.case(hire_id)
