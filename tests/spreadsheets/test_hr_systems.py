@@ -87,6 +87,11 @@ def test_a_middle_initial_is_no_part_of_the_given_name():
     assert (hire["name"], hire["given_name"], hire["family_name"]) == ("JOHN A SMITH", "JOHN", "SMITH")
 
 
+def test_a_particle_in_a_column_of_its_own_belongs_to_the_family_name():
+    [hire] = hires("Voornaam;Tussenvoegsel;Achternaam;Email;Start\nJoris;van;Dam;j@example.com;2031-04-07")
+    assert (hire["name"], hire["family_name"]) == ("Joris van Dam", "van Dam")
+
+
 def test_a_number_is_never_a_name():
     assert "holds something else" in error(ROW("", "").replace("Ada", "101")).cause
     found = error(ROW("", "") + "102;bo@example.com;2031-04-07", columns={"A": "name"})

@@ -78,6 +78,7 @@ def test_an_unknown_title_may_be_left_as_it_is():
     ("header", "cell", "field"),
     [
         ("By", "Oslo", "office"),
+        ("By", "Bergen", "office"),
         ("Maa", "Norway", "country"),
         ("Outcome", "Offer declined", "status"),
         ("Recruiting status", "Pending", "status"),

@@ -205,6 +205,7 @@ class Layout:
             name = by_header if by_header in by_values or not by_values else by_values[0]
             if name and name not in taken and not (name == "name" and "name" not in self._missing()):
                 is_implied = name in {"country", "timezone"} and "office" in taken
+                is_implied |= name == "office" and "country" in taken and name not in by_values
                 must = name in self._missing() or (name in _DECISIVE and not is_implied)
                 must |= name in {"given_name", "family_name"} and "name" in self._missing()
                 shown = next(filter(meanings.is_called_off, source.distinct), source.distinct[0])

@@ -47,7 +47,7 @@ _SPELLINGS = {
     "name": f"{_pairs(_WHOSE, 'name|full name')}|{_pairs(_GIVEN, _FAMILY)}|last, first|first and last name|"
     "hire name|legal name in general display format|navn|fullt navn|fulle navn|vollständiger Name|namn|naam",
     "given_name": f"{_pairs(_WHOSE, _GIVEN)}|first",
-    "middle_name": f"{_pairs(_WHOSE, 'middle name')}|mellomnavn",
+    "middle_name": f"{_pairs(_WHOSE, 'middle name')}|mellomnavn|tussenvoegsel",
     "family_name": f"{_pairs(_WHOSE, _FAMILY)}|last|nom|nom de famille",
     "email": f"{_pairs(_PERSONAL, _EMAIL)}|{_pairs('employee|candidate', 'personal email')}|"
     "personal contact: personal email",
@@ -91,6 +91,12 @@ _VAGUE = {
     "manager_email": _pairs("hiring manager", _EMAIL),
     "employment": "employment status|worker type|commitment",
     "office": "location|locations|location name|location description|posting location|site|sted|lokasjon",
+}
+# One of these words is reason enough to ask.
+_TELLING = {
+    "status": {"status", "stage", "outcome", "decision", "svar", *AFFIRMING},
+    "office": {"office", "location", "city", "town", "ort", "stadt", "kontor"},
+    "manager_name": {"manager", "supervisor", "boss", "leder", "sjef"},
 }
 # Their values may look like a field's, and are not.
 _UNRELATED = re.compile(
@@ -141,11 +147,13 @@ def has_family_name_first(header: str) -> bool:
 
 def resembled(header: str) -> str | None:
     """The field of a header that is misspelt, or that has a word too many."""
-    found = words(header)
-    if {"status", "stage", "outcome", "decision", "svar", *AFFIRMING} & set(found):
-        return "status"
-    if {"id", "number", "no", "nr", "code", "phone"} & set(found) or "#" in header:
+    found = set(words(header))
+    if found & {"id", "number", "no", "nr", "code", "phone"} or "#" in header:
         return None
+    if found == {"by"}:  # A city in Norwegian, unlike that of "Approved by".
+        return "office"
+    if telling := next((field for field, signs in _TELLING.items() if found & signs), None):
+        return telling
     close = difflib.get_close_matches(_key(header), _known(), 1, 0.85)
     return _known()[close[0]] if close else None
 
