@@ -38,6 +38,7 @@ def test_enter_denies_cancels_and_erases_nothing(rig, site):
     page.get_by_label("Deny, and cancel this hire for good").check()
     reason.fill("Not again")
     reason.press("Enter")
+    page.get_by_label("Deny, and cancel this hire for good").press("Enter")
     page.get_by_label("Approve").check()
     page.get_by_role("button", name="Save the answer").press("Enter")
     expect(page.get_by_text("Approved. Not again")).to_be_visible()

@@ -58,7 +58,8 @@ class Commands:
         if isinstance(message, HireCreated):
             return doubts.about(message.hire, Hire.model_fields, self.world.company, self.runtime.cases.now)
         if isinstance(message, HireChanged) and (case := self.known(message.hire_id)):
-            return doubts.about_a_change(case, case.hire.changed(message.details), self.world.company)
+            hire, has_opened = case.hire.changed(message.details), case.account.belongs_to_it
+            return doubts.about_a_change(case.hire, hire, self.world.company, case.now, has_opened=has_opened)
         return []
 
     def refuse_a_known(self, created: HireCreated) -> None:

@@ -45,7 +45,7 @@ def _found_by(*texts: str | None) -> str:
 def of(case: Case, company: Company) -> Listing:
     hire = case.hire
     known = _found_by(
-        *(case.hire_id, hire.name, hire.preferred_name, hire.corporate_email),
+        *(case.hire_id, hire.name, hire.preferred_name, hire.latin_name, hire.corporate_email),
         *(hire.role, hire.department, hire.manager_name, hire.manager_email),
     )
     return Listing(

@@ -40,11 +40,10 @@ def about(
     return [f"{doubt}." for doubt in found if doubt]
 
 
-def about_a_change(case: Case, hire: Hire, company: Company) -> list[str]:
-    found = about(hire, hire.differences(case.hire), company, case.now, has_opened=case.account.belongs_to_it)
-    if hire.start_date < (today := case.today(company)) <= case.hire.start_date and not _unlikely(
-        hire.start_date, today
-    ):
+def about_a_change(old: Hire, hire: Hire, company: Company, now: datetime, *, has_opened: bool) -> list[str]:
+    found = about(hire, hire.differences(old), company, now, has_opened=has_opened)
+    today = company.place(hire).hours.day_of(now)
+    if hire.start_date < today <= old.start_date and not _unlikely(hire.start_date, today):
         found.append(f"{format_day(hire.start_date)} has passed, so the account opens as soon as it can.")
     return found
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from dayone.durable import Cases, Job, Names, Nobody, SameAs, Timer, digest
+from dayone.durable import Cases, Job, Names, Nobody, SameAs, Timer
 from dayone.errors import Unreadable
 from dayone.onboarding.case import Case, tasks
 from dayone.onboarding.case.names import same_name
@@ -34,7 +34,7 @@ def ever_at(cases: Cases[Case], emails: Iterable[str]) -> dict[str, list[str | N
 
 def is_about(case: Case, created: HireCreated) -> bool:
     """Whether a new hire's details, with this hire's address, name the same person."""
-    return digest(created.payload()) == case.first_details or same_name(case.hire.name, created.name)
+    return created.repeats(case.first_details) or same_name(case.hire.name, created.name)
 
 
 @dataclass
