@@ -73,7 +73,7 @@ def test_a_change_needs_a_choice_clears_nothing_and_yields_to_a_colleagues(rig):
         "Kim",
     ]
     assert "the row may be old" in plan(rig, {"department": "Maths"}).rows[0].doubts[0]
-    assert "into the past" in plan(rig, {"start_date": "2031-02-27"}).rows[0].doubts[0]
+    assert "has passed, so the account opens" in plan(rig, {"start_date": "2031-02-27"}).rows[0].doubts[0]
 
 
 @pytest.mark.parametrize("row", [{}, {"hire_id": "ada"}, {"start_date": "2031-05-05"}])
