@@ -74,8 +74,7 @@ async def _mail(app: App) -> str:
 async def _directory(app: App) -> str:
     if (directory := app.directory()) is None:
         return "None is set, so accounts are tasks for IT"
-    await directory.find("dayone:")
-    return "Answers searches"
+    return await directory.check()
 
 
 async def _model(app: App) -> str:

@@ -5,6 +5,7 @@ import ipaddress
 import secrets
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Literal
 
 from pydantic import Field
 
@@ -18,6 +19,8 @@ LOCAL_SETTINGS = "settings.json"
 class Settings(durable.Settings):
     company: Path | None = None
     model: str = durable.TEMPLATES
+    mail: Literal["smtp", "graph"] = "smtp"
+    directory: Literal["scim", "workspace", "entra", "okta"] | None = None
     smtp_url: str | None = Field(default=None, repr=False)
     scim_url: str | None = None
     scim_token: str | None = Field(default=None, repr=False)
@@ -41,6 +44,18 @@ class Settings(durable.Settings):
     greenhouse_webhook_secret: str | None = Field(default=None, repr=False)
     workspace_customer: str | None = None
     workspace_url: str = "https://admin.googleapis.com/admin/directory/v1"
+    microsoft_tenant_id: str | None = None
+    microsoft_client_id: str | None = None
+    microsoft_client_secret: str | None = Field(default=None, repr=False)
+    microsoft_login_url: str = "https://login.microsoftonline.com"
+    microsoft_graph_url: str = "https://graph.microsoft.com"
+    okta_url: str | None = None
+    okta_client_id: str | None = None
+    okta_private_key: str | None = Field(default=None, repr=False)
+    bamboohr_company: str | None = None
+    bamboohr_api_key: str | None = Field(default=None, repr=False)
+    bamboohr_webhook_secret: str | None = Field(default=None, repr=False)
+    bamboohr_url: str | None = None
     outgoing_url: str | None = None
     outgoing_secret: str | None = Field(default=None, repr=False)
     alerts_url: str | None = Field(default=None, repr=False)
@@ -49,6 +64,20 @@ class Settings(durable.Settings):
     oidc_client_secret: str | None = Field(default=None, repr=False)
     trace: bool = False
     local: bool = False  # Set by `demo` and `dev`.
+
+    def directory_kind(self) -> str | None:
+        """Entra ID must be named, since its settings may be there only for mail."""
+        signs = {
+            "scim": self.scim_url,
+            "workspace": self.workspace_customer,
+            "okta": self.okta_url,
+        }
+        found = [kind for kind, sign in signs.items() if sign]
+        if len(found) > 1 and not self.directory:
+            raise Misconfigured(
+                f"There are settings for both {' and '.join(found)}: name one in DAYONE_DIRECTORY"
+            )
+        return self.directory or next(iter(found), "scim" if self.scim_token else None)
 
     def signing_keys(self) -> list[str]:
         """Oldest first. The last one signs, and any of them verifies."""

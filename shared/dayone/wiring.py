@@ -15,7 +15,7 @@ from dayone.onboarding.commands import Commands
 from dayone.onboarding.company import EXAMPLE, Company
 from dayone.onboarding.mail.letters import Letters
 from dayone.onboarding.mail.links import Links
-from dayone.onboarding.ports import Directory, World
+from dayone.onboarding.ports import Directory, Mailer, World
 from dayone.onboarding.views import Views
 from dayone.onboarding.workflow import Onboarding
 from dayone.settings import Settings
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from google.adk.agents import LlmAgent
 
     from dayone.integrations.cloud_trace import CloudTrace
-    from dayone.integrations.smtp import SmtpMailer
 
 T = TypeVar("T")
 
@@ -70,23 +69,13 @@ class App:
         return Letters(self.company())
 
     @_once
-    def mailer(self) -> "SmtpMailer":
-        from dayone.integrations.smtp import SmtpMailer
-
-        return SmtpMailer(self.settings.require("smtp_url"))
+    def mailer(self) -> Mailer:
+        return self._vendor(f"mail.{self.settings.mail}")  # type: ignore[no-any-return]
 
     @_once
     def directory(self) -> Directory | None:
-        settings = self.settings
-        if settings.workspace_customer and settings.scim_url:
-            raise Misconfigured("Set DAYONE_WORKSPACE_CUSTOMER or DAYONE_SCIM_URL, not both")
-        if settings.workspace_customer:
-            return self._vendor("workspace")  # type: ignore[no-any-return]
-        if settings.scim_url or settings.scim_token:
-            from dayone.integrations.scim import ScimDirectory
-
-            return ScimDirectory(settings.require("scim_url"), settings.require("scim_token"))
-        return None
+        kind = self.settings.directory_kind()
+        return self._vendor(f"directories.{kind}") if kind else None
 
     def _vendor(self, name: str) -> Any:
         """Each such module has a `Client`, made from the settings. An unused one is never loaded."""

@@ -6,7 +6,8 @@ import httpx
 import icalendar
 import pytest
 
-from dayone.integrations.smtp import SmtpMailer
+from dayone.integrations.mail.smtp import Client
+from dayone.settings import Settings
 from tests.support.rig import IT, PEOPLE_OPS, text_of
 
 
@@ -94,8 +95,8 @@ def test_without_a_directory_the_account_is_a_task_for_it(rig, cli):
 
 
 def test_mail_is_not_sent_in_the_clear_to_a_server_off_loopback(rig, monkeypatch):
-    monkeypatch.setattr("dayone.integrations.smtp.is_loopback", lambda host: False)
+    monkeypatch.setattr("dayone.integrations.mail.smtp.is_loopback", lambda host: False)
     assert rig.send("hire_created") == {"hire_id": "ada", "current_step": "START", "outcome": "pending"}
     assert "STARTTLS" in rig.timeline()
     assert rig.mails() == []
-    assert SmtpMailer("smtps://mail.example.com").client("me").validate_certs
+    assert Client(Settings(smtp_url="smtps://mail.example.com")).client("me").validate_certs

@@ -45,7 +45,7 @@ def test_day_one_is_judged_as_of_its_morning_however_late_the_hire_wakes_and_out
     waits = table(rig, "waits")
     for _ in range(2):
         rig.nudge(days=200)
-    assert [rig.app.views().was_erased(one) for one in ("ready", "silent")] == [True, True]
+    assert [rig.was_erased(one) for one in ("ready", "silent")] == [True, True]
     assert (table(rig, "ready"), table(rig, "waits")) == (judged, waits)
 
 

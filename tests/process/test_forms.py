@@ -62,7 +62,7 @@ def test_answers_reach_only_those_named_and_the_export_and_go_with_the_hire(rig,
 
     rig.app.commands().submit(Erase(hire_id="ada"), sender="test")
     rig.visitor(IT).post("/hires/ada/close", task="return-laptop", reason="It is back")
-    assert (rig.app.views().was_erased("ada"), "Zebra" in str(rig.rows())) == (True, False)
+    assert (rig.was_erased("ada"), "Zebra" in str(rig.rows())) == (True, False)
 
 
 def test_the_portal_asks_where_to_ship_and_its_request_carries_that(rig):

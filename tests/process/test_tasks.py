@@ -132,7 +132,7 @@ def test_check_ins_run_on_after_day_one_and_retention_waits_for_them(rig):
     rig.run_until(local("08-13 12:00"))
     assert rig.app.views().knows("ada")
     rig.run_until(local("08-15 12:00"))
-    assert (rig.app.views().was_erased("ada"), rig.accounts()[0]["active"]) == (True, True)
+    assert (rig.was_erased("ada"), rig.accounts()[0]["active"]) == (True, True)
 
 
 def test_an_edit_reaches_hires_in_progress_and_asks_nothing_whose_moment_has_passed(rig):

@@ -15,6 +15,7 @@ import httpx
 import sqlalchemy as sa
 from werkzeug.test import Client
 
+from dayone.durable import Nobody
 from dayone.durable.storage.store import Store
 from dayone.durable.storage.tables import sessions
 from dayone.durable.testing import Clock
@@ -166,6 +167,9 @@ class Rig:
 
     def hire(self, hire_id="ada"):
         return self.app.views().show(hire_id)
+
+    def was_erased(self, hire_id):
+        return self.app.runtime().cases.owner(hire_id) is Nobody.ANY_MORE
 
     def step(self, hire_id="ada"):
         return self.hire(hire_id)["current_step"]

@@ -83,6 +83,8 @@ class Workspace:
     def _carry_out(self, request):
         body = request.get_json(silent=True) or {}
         match request.method, request.path.removeprefix(f"{ROOT}/").split("/"):
+            case "GET", ["users" | "groups" as what] if "query" not in request.args:
+                scope, act = "user" if what == "users" else "group.readonly", lambda: reply({})
             case "GET", ["users"]:
                 scope, act = "user", lambda: self._search(request.args)
             case "POST", ["users"]:

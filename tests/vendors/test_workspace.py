@@ -9,7 +9,7 @@ import pytest
 from google.auth.exceptions import DefaultCredentialsError, TransportError
 
 from dayone.durable import EffectFailed, run_sync
-from dayone.integrations.workspace import Client
+from dayone.integrations.directories.workspace import Client
 from dayone.onboarding.ports import Account, Profile
 from dayone.settings import Settings
 from tests.support.rig import local, text_of

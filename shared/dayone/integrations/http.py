@@ -3,14 +3,14 @@
 import asyncio
 import ssl
 import time
-from collections.abc import Container
+from collections.abc import Awaitable, Callable, Container
 from email.utils import mktime_tz, parsedate_tz
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 from weakref import WeakKeyDictionary
 
-from dayone.durable import EffectFailed
+from dayone.durable import EffectFailed, Json
 from dayone.errors import Misconfigured
 from dayone.settings import is_loopback
 
@@ -29,11 +29,37 @@ def checked_url(url: str, setting: str) -> str:
     return url.rstrip("/")
 
 
-class Api:
-    """`name` is how the system is called in a cause that staff read: "The directory"."""
+class Tokens:
+    """An OAuth access token that renews itself. `fetch` returns the token endpoint's reply."""
 
-    def __init__(self, name: str, base_url: str, headers: dict[str, str] | None = None) -> None:
+    def __init__(self, fetch: Callable[[], Awaitable[Json]]) -> None:
+        self._fetch, self._token, self._renew_at = fetch, "", 0.0
+
+    async def get(self, *, refused: str | None = None) -> str:
+        if time.monotonic() >= self._renew_at or refused == self._token:
+            reply = await self._fetch()
+            self._token = reply["access_token"]
+            self._renew_at = time.monotonic() + int(reply["expires_in"]) * 0.9
+        return self._token
+
+
+class Api:
+    """`name` is how the system is called in a cause that staff read: "The directory".
+
+    `explain` reads a vendor's refusal where its status says too little. With `None`, the status decides.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        base_url: str,
+        headers: dict[str, str] | None = None,
+        *,
+        tokens: Tokens | None = None,
+        explain: Callable[["httpx.Response"], EffectFailed | None] = lambda response: None,
+    ) -> None:
         self._name, self._base_url, self._headers = name, base_url, headers
+        self._tokens, self._explain = tokens, explain
         self._clients: WeakKeyDictionary[asyncio.AbstractEventLoop, httpx.AsyncClient] = WeakKeyDictionary()
 
     @cached_property
@@ -46,8 +72,26 @@ class Api:
         self, method: str, path: str, *, accept: Container[int] = (), **options: Any
     ) -> "httpx.Response":
         """A 2xx reply, or one whose status is in `accept`. The caller's own time limit bounds the call."""
+        token = await self._tokens.get() if self._tokens else None
+        response = await self._request(method, path, token, **options)
+        if response.status_code == 401 and self._tokens:  # The token ended early.
+            response = await self._request(method, path, await self._tokens.get(refused=token), **options)
+        if response.is_success or response.status_code in accept:
+            return response
+        raise self.failure(response)
+
+    def failure(self, response: "httpx.Response") -> EffectFailed:
+        return self._explain(response) or EffectFailed(
+            f"{self._name} answered {response.status_code}: {response.text[:200]}",
+            permanent=response.status_code < 500 and response.status_code not in _PASSING,
+            retry_after=_seconds(response.headers.get("Retry-After", "")),
+        )
+
+    async def _request(self, method: str, path: str, token: str | None, **options: Any) -> "httpx.Response":
         import httpx
 
+        if token:
+            options["headers"] = {"Authorization": f"Bearer {token}", **options.get("headers", {})}
         loop = asyncio.get_running_loop()
         if loop not in self._clients:
             self._clients[loop] = httpx.AsyncClient(
@@ -57,16 +101,9 @@ class Api:
                 trust_env=self._base_url.startswith("https"),
             )
         try:
-            response = await self._clients[loop].request(method, self._base_url + path, **options)
+            return await self._clients[loop].request(method, self._base_url + path, **options)
         except httpx.HTTPError as error:
             raise EffectFailed(f"{self._name} could not be reached ({type(error).__name__})") from None
-        if response.is_success or response.status_code in accept:
-            return response
-        raise EffectFailed(
-            f"{self._name} answered {response.status_code}: {response.text[:200]}",
-            permanent=response.status_code < 500 and response.status_code not in _PASSING,
-            retry_after=_seconds(response.headers.get("Retry-After", "")),
-        )
 
 
 def _seconds(retry_after: str) -> float:

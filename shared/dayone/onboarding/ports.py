@@ -20,6 +20,9 @@ class Mailer(Protocol):
     async def send(self, mail: Mail) -> None:
         """Return once the mail server has taken the message."""
 
+    async def check(self, sender: str) -> None:
+        """For `doctor`. It sends nothing, and its failure names what is missing."""
+
 
 # It keeps a hire id such as "1001" from matching an account that another system made.
 _OURS = "dayone:"
@@ -39,6 +42,9 @@ class Profile:
     family_name: str
     title: str | None
     department: str | None
+    manager_email: str | None = None
+    office: str | None = None
+    country: str | None = None
 
 
 @dataclass(frozen=True)
@@ -55,15 +61,26 @@ class Account:
         return is_the_same and not any(one.startswith(_OURS) for one in carried)
 
 
+DETAILS = ("name", "role", "department")  # Of a hire. Every directory keeps these.
+
+
 class Directory(Protocol):
+    details: Collection[str]  # Those that it keeps: `DETAILS`, and perhaps "manager_email" and "office".
+
+    async def check(self) -> str:
+        """For `doctor`. It changes nothing, and its failure names the permission that is missing."""
+
     async def find(self, external_id: str, known: Account | None = None) -> Account | None:
-        """`known` is the account as it was made. It is read directly, since a search can lag or miss."""
+        """`known` is the account as it was made. It is read directly, since a search can lag or miss.
+
+        Without an id, it is a login under which the account may have been made.
+        """
 
     async def create(self, login: str, profile: Profile) -> Account | None:
         """Make the account, disabled, or return `None` if the login is taken."""
 
     async def update(self, account: Account, profile: Profile, only: Collection[str] = ()) -> None:
-        """Write the whole profile, or `only` some of "name", "role" and "department"."""
+        """Write the whole profile, or `only` some of its `details`."""
 
     async def set_active(self, account: Account, active: bool) -> None: ...
 

@@ -1,5 +1,6 @@
 """What each step keeps about a hire."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date, datetime
 
@@ -214,13 +215,16 @@ class AccountRecord(Stored):
     is_handed_on: bool = False
     is_left_open: bool = False
 
-    def aim(self, groups: list[str], hire: Hire) -> bool:
+    def aim(self, groups: list[str], hire: Hire, kept: Collection[str]) -> bool:
         """Note what differs from the last aim, before any call: it stays owed whatever happens in between."""
-        details = hire.model_dump(include={"name", "role", "department"})
+        details = hire.model_dump(include=set(kept))
+        if "office" in kept:
+            details["office"] = hire.office or hire.country
         if hire.given_name or hire.family_name:
             details["name"] += f" | {hire.given_name} | {hire.family_name}"
         regroup = {group: group in groups for group in sorted(set(groups) ^ set(self.groups))}
-        rewrite = [field for field, value in details.items() if self.details.get(field) != value]
+        known = details | self.details if self.details else {}  # A detail that is newly kept is no change.
+        rewrite = [field for field, value in details.items() if known.get(field) != value]
         self.groups, self.details = groups, details
         self.regroup, self.rewrite = self.regroup | regroup, sorted({*self.rewrite, *rewrite})
         return bool(regroup or rewrite)

@@ -1,6 +1,6 @@
 """Making the hire's account. `upkeep` has what happens to it afterwards."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Self, TypedDict
 
 from pydantic import ValidationInfo, field_validator, model_validator
@@ -56,10 +56,20 @@ class Provided(TypedDict, total=False):
     no_login: bool
 
 
-def profile(case: Case) -> Profile:
-    hire = case.hire
+def profile(case: Case, company: Company) -> Profile:
+    hire, place = case.hire, case.place(company)
     name, (given, family) = naming.spoken(hire.name), hire.name_parts
-    return Profile(external_id(case.hire_id), name, given or None, family, hire.role, hire.department)
+    return Profile(
+        external_id(case.hire_id),
+        name,
+        given or None,
+        family,
+        hire.role,
+        hire.department,
+        hire.manager_email,
+        place.office.name if place.office else None,
+        place.country,
+    )
 
 
 def switched(case: Case, *, active: bool) -> Facts:
@@ -73,9 +83,10 @@ def opening_of(case: Case) -> Facts:
     return {"opening": case.times_done(ACTIVATION)}
 
 
-async def find(case: Case, directory: Directory) -> Account | None:
+async def find(case: Case, directory: Directory, likely: Iterable[str] = ()) -> Account | None:
+    """Not every directory can search by our id, so it is also given logins that the account may have."""
     known = Account(case.account.id, case.hire.corporate_email or "") if case.account.id else None
-    for one in [known, *(Account("", login) for login in case.account.tried)]:
+    for one in [known, *(Account("", login) for login in dict.fromkeys([*case.account.tried, *likely]))]:
         if account := await directory.find(external_id(case.hire_id), one):
             return account
     return None
@@ -96,7 +107,7 @@ async def regroup(directory: Directory, account: Account, changes: dict[str, boo
 
 async def create(case: Case, world: World, directory: Directory) -> Account:
     """Make the account, disabled and in its groups. It is safe to repeat from any point."""
-    wanted, told = profile(case), case.hire.corporate_email
+    wanted, told = profile(case, world.company), case.hire.corporate_email
     if case.account.reuse and (old := await _earlier(case, directory)):
         await directory.set_active(old, False)
         await directory.update(old, wanted)

@@ -1,13 +1,15 @@
 """The account once it exists: opening it on the day, passing on what changes, and shutting it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
+from itertools import islice
 
 from dayone.durable import Call, EffectFailed, Job
 from dayone.onboarding.case import Case, moments, tasks
 from dayone.onboarding.mail.sending import Sent
-from dayone.onboarding.ports import Account, Directory, SetsPasswords, World, external_id
-from dayone.onboarding.steps.accounts import access, account, first_sign_in
+from dayone.onboarding.ports import DETAILS, Account, Directory, SetsPasswords, World, external_id
+from dayone.onboarding.steps.accounts import access, account, first_sign_in, logins
 from dayone.onboarding.steps.accounts.account import ACTIVATION, PASSWORD, switched
 
 _UPDATE = "account"
@@ -20,7 +22,8 @@ def settle(case: Case, world: World) -> None:
     if is_enabled and case.now >= moments.opening(case, world.company):
         record.open_for, record.belongs_to_it = case.hire.start_date, True
     access.settle(case, world.company)
-    if case.signing.signed_at and record.aim(access.groups(case, world.company), case.hire):
+    kept = world.directory.details if world.directory and not record.by_hand else DETAILS
+    if case.signing.signed_at and record.aim(access.groups(case, world.company), case.hire, kept):
         case.close_task(tasks.CREATE_ACCOUNT, "Replaced, since the account has changed")
 
 
@@ -34,11 +37,14 @@ def jobs(case: Case, world: World) -> Iterator[Job]:
             yield _switch(case, directory, active=False)
         elif directory:  # No account is on record, but the record may be a restored backup.
             label = "Check that the directory has no account for this hire"
-            yield replace(_switch(case, directory, active=False), label=label, if_it_fails="retry")
+            likely = partial(logins.candidates, case.hire, world.company)
+            yield replace(
+                _switch(case, directory, active=False, likely=likely), label=label, if_it_fails="retry"
+            )
     elif not case.hire.corporate_email or case.open_task_of(tasks.ACCOUNT_GONE):
         return
     elif case.is_on_hold and not case.is_gated("activation"):
-        yield from _update(case, directory)
+        yield from _update(case, world, directory)
     elif case.account.is_gone and directory:
         yield from () if case.is_gated("account") else [_make_again(case, world, directory)]
     else:
@@ -51,7 +57,7 @@ def _in_good_standing(case: Case, world: World, directory: Directory | None) -> 
     is_time = not is_gated and (record.open_for == case.hire.start_date or case.now >= opening)
     if not is_time:
         yield _switch(case, directory, active=False)
-    yield from _update(case, directory)
+    yield from _update(case, world, directory)
     enable = _switch(case, directory, active=True)
     if not is_time:
         # Until it is due, it has a key of its own: it is not held up by a disabling that fails.
@@ -67,12 +73,14 @@ def _in_good_standing(case: Case, world: World, directory: Directory | None) -> 
         yield _first_password(case, world, directory, directory)
 
 
-def _switch(case: Case, directory: Directory | None, *, active: bool) -> Call:
+def _switch(
+    case: Case, directory: Directory | None, *, active: bool, likely: Callable[[], Iterable[str]] = tuple
+) -> Call:
     label, result = ("Enable", f"enabled from {case.hire.start_date}") if active else ("Disable", "disabled")
     login = case.hire.corporate_email
 
     async def run(_: str) -> Account | None:
-        if directory and (found := await account.find(case, directory)):
+        if directory and (found := await account.find(case, directory, islice(likely(), 3))):
             await directory.set_active(found, active)
             return found
         return None
@@ -105,7 +113,7 @@ def _switch(case: Case, directory: Directory | None, *, active: bool) -> Call:
     )
 
 
-def _update(case: Case, directory: Directory | None) -> Iterator[Job]:
+def _update(case: Case, world: World, directory: Directory | None) -> Iterator[Job]:
     """Only what has changed is written, so whatever else IT has done to the account stands."""
     owed, hire = case.account, case.hire
     if not (changes := owed.owed(hire)):
@@ -114,7 +122,7 @@ def _update(case: Case, directory: Directory | None) -> Iterator[Job]:
     async def run(_: str) -> Account | None:
         if directory and (found := await account.find(case, directory)):
             if owed.rewrite:
-                await directory.update(found, account.profile(case), only=owed.rewrite)
+                await directory.update(found, account.profile(case, world.company), only=owed.rewrite)
             await account.regroup(directory, found, owed.regroup)
             return found
         return None

@@ -5,8 +5,10 @@ from collections.abc import Collection
 from typing import Any
 from urllib.parse import quote
 
+from dayone.durable import EffectFailed
 from dayone.integrations.http import Api, checked_url
-from dayone.onboarding.ports import Account, Profile
+from dayone.onboarding.ports import DETAILS, Account, Profile
+from dayone.settings import Settings
 
 _CORE = "urn:ietf:params:scim:schemas:core:2.0"
 _ENTERPRISE = "urn:ietf:params:scim:schemas:extension:enterprise:2.0:User"
@@ -14,10 +16,26 @@ _PATCH = "urn:ietf:params:scim:api:messages:2.0:PatchOp"
 _ATTRIBUTES_OF = {"name": ["displayName", "name"], "role": ["title"], "department": [_ENTERPRISE]}
 
 
-class ScimDirectory:
-    def __init__(self, url: str, token: str) -> None:
+_NO_SUCH_FILTER = {400, 500, 501}
+
+
+class Client:
+    details: Collection[str] = DETAILS
+
+    def __init__(self, settings: Settings) -> None:
+        token, url = settings.require("scim_token"), settings.require("scim_url")
         headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/scim+json"}
         self._api = Api("The directory", checked_url(url, "DAYONE_SCIM_URL"), headers)
+        self._making: dict[str, object] = {}
+
+    async def check(self) -> str:
+        for path, attribute in (("/Users", "userName"), ("/Groups", "displayName")):
+            if await self._search(path, attribute, "dayone-doctor", "id", unless={403}) is None:
+                raise EffectFailed(f"The token lacks the permission to read {path}")
+        by_ours = await self._search("/Users", "externalId", "dayone:", "id", unless=_NO_SUCH_FILTER)
+        return "Answers searches" + (
+            ", though not by externalId, so logins are used" if by_ours is None else ""
+        )
 
     async def find(self, external_id: str, known: Account | None = None) -> Account | None:
         if known and known.id:
@@ -25,10 +43,35 @@ class ScimDirectory:
             user = response.json() if response.is_success else None
             if user and _account(user).is_ours([user.get("externalId") or ""], external_id, known):
                 return _account(user)
-        users = await self._search("/Users", "externalId", external_id, "userName,active")
-        return next((_account(user) for user in users if user.get("externalId") == external_id), None)
+        users = await self._search(
+            "/Users", "externalId", external_id, "userName,active", unless=_NO_SUCH_FILTER
+        )
+        # Some servers refuse that filter, and some find nothing by it. One that is down fails this one too.
+        if users is None or (known and not _carrying(users, external_id)):
+            users = await self._holders(known.login if known else external_id)
+        return _carrying(users, external_id)
 
     async def create(self, login: str, profile: Profile) -> Account | None:
+        """Some servers answer a taken login by overwriting its holder, so none is sent unseen."""
+        if self._making.setdefault(login, us := object()) is not us:
+            raise EffectFailed(f"A namesake is being given {login} just now")
+        try:
+            holders = await self._holders(login)
+            return _carrying(holders, profile.external_id) if holders else await self._post(login, profile)
+        finally:
+            del self._making[login]
+
+    async def _holders(self, login: str) -> list[dict[str, Any]]:
+        users = await self._search("/Users", "userName", login, "externalId,active") or []
+        found = [user for user in users if user.get("userName", "").casefold() == login.casefold()]
+        if users and not found:
+            cause = (
+                "The directory ignores the filter on userName, so Dayone cannot tell whether a login is free"
+            )
+            raise EffectFailed(cause, permanent=True)
+        return found
+
+    async def _post(self, login: str, profile: Profile) -> Account | None:
         user = {
             "schemas": [f"{_CORE}:User", *([_ENTERPRISE] if profile.department else [])],
             "userName": login,
@@ -63,7 +106,7 @@ class ScimDirectory:
 
     async def _group(self, name: str) -> str | None:
         """The oldest group of this name: SCIM lets two have the same one."""
-        found = await self._search("/Groups", "displayName", name, "meta")
+        found = await self._search("/Groups", "displayName", name, "meta") or []
         found = [group for group in found if group.get("displayName", "").casefold() == name.casefold()]
         oldest = min(
             found, key=lambda group: (group.get("meta", {}).get("created", ""), group["id"]), default={}
@@ -80,13 +123,13 @@ class ScimDirectory:
             await self._api.call("DELETE", f"/Groups/{quote(made, safe='')}", accept={404})
         return str(oldest)
 
-    async def _search(self, path: str, attribute: str, value: str, also: str) -> list[dict[str, Any]]:
-        """Callers check the attribute again, since a server that ignores filters returns everyone."""
+    async def _search(
+        self, path: str, attribute: str, value: str, also: str, unless: Collection[int] = ()
+    ) -> list[dict[str, Any]] | None:
+        """`None` for a status in `unless`. Callers check the attribute again: some servers ignore filters."""
         query = {"filter": f"{attribute} eq {json.dumps(value)}", "attributes": f"{attribute},{also}"}
-        found: list[dict[str, Any]] = (await self._api.call("GET", path, params=query)).json().get(
-            "Resources"
-        ) or []
-        return found
+        response = await self._api.call("GET", path, params=query, accept=unless)
+        return list(response.json().get("Resources") or []) if response.is_success else None
 
     async def _patch(self, path: str, resource_id: str, *operations: dict[str, Any]) -> None:
         body = {"schemas": [_PATCH], "Operations": operations}
@@ -97,8 +140,13 @@ def _account(user: dict[str, Any]) -> Account:
     return Account(user["id"], user["userName"], user.get("active") is True)
 
 
+def _carrying(users: list[dict[str, Any]], external_id: str) -> Account | None:
+    return next((_account(user) for user in users if user.get("externalId") == external_id), None)
+
+
 def _attributes(profile: Profile) -> dict[str, Any]:
-    name = {"formatted": profile.name, "givenName": profile.given_name, "familyName": profile.family_name}
+    given = profile.given_name or profile.family_name  # Some servers demand both.
+    name = {"formatted": profile.name, "givenName": given, "familyName": profile.family_name}
     attributes = {
         "externalId": profile.external_id,
         "displayName": profile.name,

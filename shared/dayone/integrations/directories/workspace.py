@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from dayone.durable import EffectFailed
 from dayone.integrations.http import Api, checked_url
-from dayone.onboarding.ports import Account, Profile
+from dayone.onboarding.ports import DETAILS, Account, Profile
 from dayone.settings import Settings
 
 if TYPE_CHECKING:
@@ -29,11 +29,20 @@ _LONGEST_NAME, _LONGEST_DISPLAY_NAME = 60, 256
 
 
 class Client:
+    details: Collection[str] = DETAILS
+
     def __init__(self, settings: Settings) -> None:
         self._api = Api(_NAME, checked_url(settings.workspace_url, "DAYONE_WORKSPACE_URL"))
         self._customer = settings.require("workspace_customer")
         self._credentials: Any = None
         self._lock = threading.Lock()
+
+    async def check(self) -> str:
+        for what in ("users", "groups"):
+            query = {"customer": self._customer, "maxResults": 1}
+            if (await self._call("GET", f"/{what}", params=query, accept={403})).is_error:
+                raise EffectFailed(f"The service account's admin role lacks the privilege to read {what}")
+        return f"{_NAME} lists users and groups. The right to change them shows with the first hire"
 
     async def find(self, external_id: str, known: Account | None = None) -> Account | None:
         """The search can be hours behind, so neither this nor `create` relies on it."""
