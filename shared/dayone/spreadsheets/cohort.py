@@ -126,7 +126,9 @@ def _table(data: bytes) -> tuple[Row, list[Row]]:
 
 
 def _is_a_heading(row: Row, header: Row) -> bool:
-    return _HINTS in row.cells or all(
+    if _HINTS in row.cells or (row.width == 1 and row.cell(0) == "```"):  # The end of a pasted block.
+        return True
+    return all(
         row.cell(at) == title or (field_of(title) and field_of(row.cell(at)) == field_of(title))
         for at, title in enumerate(header.cells)
     )
@@ -144,6 +146,8 @@ def _read_rows(rows: list[Row], reader: RowReader, width: int, found: Cohort) ->
                     found.skipped.append(skipped)
                 case Entry() as entry if _is_new(entry, seen, reader):
                     found.entries.append(entry)
+        except Unreadable as error:
+            found.errors.append(RowError(row.number, None, str(error)))
         except Invalid as error:
             found.errors.extend(
                 RowError(row.number, field, cause, reader.header(field))

@@ -199,9 +199,14 @@ class Layout:
                 continue
             if headers.field_of(source.header):  # It was weighed above.
                 continue
+            if (name := headers.revised(source.header)) and name != "status" and self.holding(name):
+                self._doubt_the_older(self.holding(name)[0], source, name)
+                continue
             taken = {one.field or one.suggestion for one in self._all} - {"status"}
             by_values = [name for name in self._looks(source) if name not in taken]
-            by_header = headers.resembled(source.header)
+            by_header = name or headers.resembled(source.header)
+            if by_header == "status" and _has_a_date_for_all(source):
+                continue
             name = by_header if by_header in by_values or not by_values else by_values[0]
             if name and name not in taken and not (name == "name" and "name" not in self._missing()):
                 is_implied = name in {"country", "timezone"} and "office" in taken
@@ -213,6 +218,12 @@ class Layout:
                     f"Column {source.title} has {quoted(shown)}. Is that the hire's {FIELDS[name].lower()}?"
                 )
                 self._ask(source, name, text, must=must)
+
+    def _doubt_the_older(self, older: Source, newer: Source, name: str) -> None:
+        if not older.is_stated and not _says_the_same(older, newer):
+            both = f"Columns {older.title} and {newer.title} both give the {FIELDS[name].lower()}"
+            whole = "" if all(newer.texts) else f" If only some rows change, copy those to {older.letter}."
+            self._ask(newer, name, f"{both}, and they differ.{whole} Is it {newer.letter} that counts?")
 
     def _looks(self, source: Source) -> list[str]:
         """The fields that this column's values would fit, the likeliest first."""
@@ -266,6 +277,11 @@ class Layout:
         count = rows or sum(map(bool, source.texts))
         question = Question("column", name, source.letter, text, options, suggestion, count, must)
         self._questions.ask(question, self._row, source.header)
+
+
+def _has_a_date_for_all(source: Source) -> bool:
+    """A "Signed on" that every row has sets nobody apart. A "Rejected at" still matters."""
+    return not meanings.is_called_off(source.header) and all(map(readings, set(source.texts)))
 
 
 def _says_the_same(one: Source, other: Source) -> bool:

@@ -35,12 +35,8 @@ class DateColumn:
         """The date of this row, what to ask about it, or a ValueError that names the value and the fix."""
         cell = self._cells[number]
         found = self._readings[cell]
-        if isinstance(cell, date) and self._half_converted and cell.day != cell.month:
-            order, first = next(iter(self._proof.items()))
-            doubt = (
-                f"The spreadsheet holds {_spelt(cell)} in row {number} and left {self._shown(first)} as "
-                "text, so it may have swapped day and month."
-            )
+        if isinstance(cell, date) and (doubt := self.doubt(number)):
+            order = next(iter(self._proof))
             if not self._has_one_text:
                 raise ValueError(f"{doubt} {_RETYPE}")
             if not self._stated:
@@ -60,6 +56,16 @@ class DateColumn:
                 )
             return found[self._stated]
         return self._by_the_column(str(cell), found)
+
+    def doubt(self, number: int) -> str | None:
+        cell = self._cells[number]
+        if not (isinstance(cell, date) and self._half_converted and cell.day != cell.month):
+            return None
+        text, swapped = self._shown(min(self._proof.values())), cell.replace(month=cell.day, day=cell.month)
+        return (
+            f"The spreadsheet holds {_spelt(cell)} in row {number} and left {text} as text, "
+            f"so it may have swapped day and month of {_spelt(swapped)}."
+        )
 
     def _by_the_column(self, cell: str, found: Readings) -> date | Question:
         if len(set(found.values())) == 1 and len(found) > 1:

@@ -87,6 +87,7 @@ _VAGUE = {
     "name": "employee|candidate|worker|new hire|display name|ansatt|nyansatt|kandidat|Mitarbeiter",
     "email": _pairs("|employee|primary|applicant", _EMAIL),
     "role": "title|position|job|job name|job profile|posting title|tittel",
+    "department": "team",
     "manager_name": "hiring manager|hiring manager name",
     "manager_email": _pairs("hiring manager", _EMAIL),
     "employment": "employment status|worker type|commitment",
@@ -98,6 +99,8 @@ _TELLING = {
     "office": {"office", "location", "city", "town", "ort", "stadt", "kontor"},
     "manager_name": {"manager", "supervisor", "boss", "leder", "sjef"},
 }
+_REVISING = {"new", "revised", "updated", "changed", "corrected", "adjusted", "actual", "confirmed", "final"}
+_REVISING |= {"ny", "nytt", "endret", "neu", "neue", "neuer", "neues"}
 # Their values may look like a field's, and are not.
 _UNRELATED = re.compile(
     r"birth|fodsel|geburt|national|nasjonal|citizen|statsborger|staatsang|gender|kjonn|marital|sivil|emergency|"
@@ -156,6 +159,13 @@ def resembled(header: str) -> str | None:
         return telling
     close = difflib.get_close_matches(_key(header), _known(), 1, 0.85)
     return _known()[close[0]] if close else None
+
+
+def revised(header: str) -> str | None:
+    """The field of a column that corrects another, such as "New start date"."""
+    found = words(header)
+    rest = [word for word in found if word not in _REVISING]
+    return field_of(" ".join(rest)) if rest != found else None
 
 
 def missing(fields: Collection[str | None]) -> list[str]:

@@ -153,6 +153,7 @@ def question(field: str, text: str, header: str, company: Company) -> Question:
             suggestion = SKIP if is_called_off(text) else None
         case "office":
             asked = f"{said} is not an office in the company file. Which office is it?"
+            suggestion = REMOTE if _REMOTE.search(" ".join(words(text))) else suggestion
         case "role":
             asked = f"{said} matches no role in the company file. Is it one of the listed job titles?"
             offered = [(text, f"No, keep it, with the access of the role {company.default_role}"), *offered]

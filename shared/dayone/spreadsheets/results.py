@@ -22,10 +22,11 @@ class RowError:
 
 @dataclass(frozen=True)
 class Entry:
-    """Only the fields that the row gave are in `hire.model_fields_set`."""
+    """Only the fields that the row gave are in `hire.model_fields_set`. `doubts` are about its cells."""
 
     row: int
     hire: HireCreated
+    doubts: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,10 @@ class Cohort:
     @property
     def hires(self) -> list[HireCreated]:
         return [entry.hire for entry in self.entries]
+
+    @property
+    def doubts(self) -> dict[int, tuple[str, ...]]:
+        return {entry.row: entry.doubts for entry in self.entries if entry.doubts}
 
     @property
     def ignored_columns(self) -> list[str]:

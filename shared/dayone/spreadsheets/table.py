@@ -1,6 +1,7 @@
 """What a CSV file and a workbook have in common: numbered rows of tidy cells."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date
 
@@ -23,11 +24,12 @@ Cell = str | date
 
 @dataclass(frozen=True)
 class Row:
-    """A row that holds something. `number` is the one that a spreadsheet shows."""
+    """A row that holds something. `number` is the one that a spreadsheet shows. `struck` has columns."""
 
     number: int
     cells: list[Cell]
     hidden: bool = False
+    struck: Collection[int] = ()
 
     def cell(self, at: int) -> Cell:
         return self.cells[at] if at < len(self.cells) else ""
@@ -42,7 +44,7 @@ class Row:
 
 
 class Unreadable(DayoneError):
-    """A fault that leaves no row worth reading."""
+    """A fault of a whole file, or of a whole row."""
 
     def __init__(self, cause: str, row: int | None = None, field: str | None = None) -> None:
         super().__init__(cause)

@@ -16,7 +16,10 @@ PEOPLE = ("name", "given_name", "middle_name", "family_name", "preferred_name", 
 
 _FAILED_FORMULA = re.compile(r"#(N/A|I/T|NAME\?|NAVN\?|[A-Z/0]+!)|#{3,}")
 _NOTHING = {"", "n/a", "null", "-", "\N{EN DASH}", "\N{EM DASH}"}
-_NOBODY = {"nomanager", "none", "tbd", "tba", "tbc", "ingen"}
+_NOBODY = {"nomanager", "none", "ingen"}
+_NOT_YET = re.compile(r"\?+|t\.?b\.?[acd]\.?|unknown|ukjent|unbekannt", re.IGNORECASE)
+_CAN_WAIT = {"preferred_name", "middle_name", "role", "department"}
+_CAN_WAIT |= {"manager_name", "manager_email", "buddy_name", "buddy_email"}
 _WRAPPED_ADDRESS = re.compile(r"mailto:(\S+)|[^<>@]*<([^<>]+)>", re.IGNORECASE)
 _HONORIFICS = {"mr", "mrs", "ms", "miss", "mx", "dr", "prof", "herr", "frau", "fru"}
 _NUMBER = re.compile(r"[\W_]*\d[\W\d_]*|[A-Za-z]{1,4}[-_]?\d{3,}")
@@ -50,7 +53,9 @@ def _of_field(field: str, text: str) -> str:
             raise ValueError(f'{quoted(text)} is an address. Put it in a column named "{column}".')
         case "manager_name" | "buddy_name" if key(text) in _NOBODY:
             return ""
-        case _ if field in PEOPLE and (is_number(text) or is_address(text)):
+        case _ if field in _CAN_WAIT and _NOT_YET.fullmatch(text):
+            return ""
+        case _ if field in PEOPLE and (is_number(text) or is_address(text) or _NOT_YET.fullmatch(text)):
             raise ValueError(f"{quoted(text)} is not a name. Type the person's name.")
         case "role" if is_honorific(text):
             raise ValueError(f"{quoted(text)} is not a job title. Correct it, or leave the column out.")

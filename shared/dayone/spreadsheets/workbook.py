@@ -27,6 +27,7 @@ _TOO_LARGE = (
 # openpyxl's streaming mode tells none of this, and its other mode builds every cell of a merged range.
 _CELL = re.compile(rb"<(?:\w+:)?c[ >/]")
 _HIDDEN_ROW = re.compile(rb'<(?:\w+:)?row (?=[^<>]*\bhidden="(?:1|true)")[^<>]*?\br="(\d+)"')
+_STYLED = re.compile(rb'<(?:\w+:)?c (?=[^<>]*\bs="(\d+)")[^<>]*?\br="([A-Z]+\d+)"')
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+):([A-Z]+\d+)"')
 _NO_RESULT = re.compile(
     rb'<c r="(\w+)"(?![^<>]*t="str")[^<>]*><f\b[^<>]*>(?:[^<]*</f>)?(?:<v ?/>|<v></v>)?</c>'
@@ -95,7 +96,20 @@ def _rows(sheet: Any) -> list[Row]:
         if number in grid and column <= len(grid.get(top, ())):
             _put(grid[number], column, grid[top][column - 1])
     hidden = {int(number) for number in _HIDDEN_ROW.findall(xml)}
-    return [Row(number, grid[number], number in hidden) for number in sorted(grid)]
+    struck = _struck(sheet.parent, xml)
+    return [Row(number, grid[number], number in hidden, struck.get(number, ())) for number in sorted(grid)]
+
+
+def _struck(book: Any, xml: bytes) -> dict[int, set[int]]:
+    """The columns of each row that have a line through them, which is how people call a hire off."""
+    fonts = {at for at, font in enumerate(book._fonts) if font.strike}
+    styles = {at for at, style in enumerate(book._cell_styles) if style.fontId in fonts}
+    found: dict[int, set[int]] = {}
+    for style, reference in _STYLED.findall(xml) if styles else ():
+        if int(style) in styles:
+            number, column = coordinate_to_tuple(reference.decode())
+            found.setdefault(number, set()).add(column - 1)
+    return found
 
 
 def _merged_downwards(xml: bytes) -> Iterator[tuple[int, int, int]]:

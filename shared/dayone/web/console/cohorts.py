@@ -46,7 +46,7 @@ def preview() -> ResponseReturnValue:
     if found.errors or upload.has_to_ask(found) or "revise" in request.form:
         return _questions_page(upload, found)
     entries = [(entry.row, entry.hire) for entry in found.entries]
-    plan = compare(entries, app.runtime().cases, app.company(), app.clock())
+    plan = compare(entries, app.runtime().cases, app.company(), app.clock(), found.doubts)
     moved = _moved(plan)
     choices = _choices([row for row in plan.rows if row.number not in moved])
     # Nothing is stored unless all of it is as the person saw it.
