@@ -1,13 +1,9 @@
 """A spreadsheet of new hires, read into checked messages, questions and errors. Nothing is stored here."""
 
 from collections.abc import Iterable, Mapping
-from datetime import datetime
 
 from dayone.errors import Invalid
 from dayone.onboarding.company import Company
-from dayone.onboarding.hire import Hire
-from dayone.onboarding.lifecycle.doubts import about
-from dayone.onboarding.messages import HireCreated
 from dayone.spreadsheets import delimited, meanings
 from dayone.spreadsheets.columns import Layout
 from dayone.spreadsheets.export import table_lines
@@ -37,7 +33,6 @@ __all__ = [
     "Question",
     "RowError",
     "Skipped",
-    "doubts",
     "read",
     "template",
 ]
@@ -91,15 +86,6 @@ def template(company: Company) -> Iterable[str]:
         **dict.fromkeys(["Country", "Job title", "Department", "Manager", "Manager email"], ""),
     }
     return table_lines([hints.keys(), hints.values()])
-
-
-def doubts(hires: list[HireCreated], company: Company, now: datetime) -> list[str]:
-    """What may be a slip, in rows that can be imported all the same."""
-    return [
-        f"{hire.name}: {doubt}"
-        for hire in hires
-        for doubt in about(hire.hire, Hire.model_fields, company, now)
-    ]
 
 
 def _table(data: bytes) -> tuple[Row, list[Row]]:
