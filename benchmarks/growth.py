@@ -33,11 +33,11 @@ INSERT INTO tallies SELECT md5(month || section), 'dayone', month, section, '{co
 """
 
 
-def _page(site, function, path):
-    cookie = site.visitor(PEOPLE_OPS).client.get_cookie("dayone").value
+def _page(site, function, path, cookie=None):
+    cookie = cookie or site.visitor(PEOPLE_OPS).client.get_cookie("dayone")
 
     def get(_):
-        status, _ = request(function, "GET", path, headers={"Cookie": f"dayone={cookie}"})
+        status, _ = request(function, "GET", path, headers={"Cookie": f"{cookie.key}={cookie.value}"})
         assert status == 200, (path, status)
 
     return get
@@ -184,7 +184,8 @@ def the_rest(bench):
                 path: _page(site, console, path)
                 for path in ("/?show=All", "/?q=h7", "/hires/h7", "/tasks", "/api/hires", "/hires.csv")
             }
-            pages["the portal"] = _page(site, portal, site.link("h7@example.com").removeprefix("/portal"))
+            cookie = site.client.get_cookie("dayone-link", path=site.link("h7@example.com"))
+            pages["the portal"] = _page(site, portal, cookie.path.removeprefix("/portal"), cookie)
             for name, seconds in zip(pages, in_turn(list(pages.values()), 20, 3), strict=True):
                 yield Row(f"GET {name}, 60 hires", f"{seconds * 1000:.0f} ms")
         for arguments in (["list"], ["show", "h7"], ["nudge"], ["migrate"]):

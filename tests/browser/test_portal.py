@@ -68,7 +68,7 @@ def test_a_hire_gets_from_the_contract_to_the_first_sign_in(rig, site):
     page.goto(link)
     expect(page.get_by_text("bjorn.asheim@nordlys.example")).to_be_in_viewport()
     site.check(page)
-    page.goto(f"{link}/nothing")
+    page.goto(f"{page.url}/nothing")
     expect(page.get_by_alt_text("Nordlys Robotics")).to_be_visible()
     enter(page, page.get_by_role("link", name="Back to your page"))
     expect(page.get_by_role("heading", level=1)).to_have_text("Welcome, Bjørn Åsheim")

@@ -64,7 +64,8 @@ def test_each_unpacked_function_answers_and_the_smoke_test_passes(rig, tmp_path,
         )
         steps = [rig.send_to(functions[name], name).json()["current_step"] for name in JOURNEY]
         assert steps == ["WELCOME_SENT", "IT_PROVISIONED", "COMPLETED"]
-        assert httpx.get(urls["portal"] + rig.link().removeprefix("/portal")).status_code == 200
+        page = httpx.post(urls["portal"], data={"link": rig.mailed_link()}, follow_redirects=True)
+        assert (page.status_code, "Welcome, Ada" in page.text) == (200, True)
         assert httpx.post(urls["nudge"], headers=rig.bearer).json()["failed"] == 0
         assert (
             rig.send_to(functions["hire_changed"], "hire_changed", cancelled=True).json()["outcome"]

@@ -8,8 +8,8 @@ from tests.support.rig import PEOPLE_OPS, local, text_of
 ADA = "ada@example.com"
 
 
-def writing_page(mail):
-    return re.search(r"http://localhost(/portal/write/\S+)", text_of(mail))[1]
+def writing_page(rig, mail):
+    return rig.follow(re.search(r"http://localhost/portal/write/\S+", text_of(mail))[0])
 
 
 def test_a_move_before_the_plan_is_one_mail_each_with_their_tasks(rig):
@@ -46,7 +46,7 @@ def test_a_manager_who_is_told_to_get_in_touch_can(rig):
     rig.run_until(local("03-14 12:00"))
     assert f"Their address is {ADA}" in text_of(rig.mails(PEOPLE_OPS)[-1])
     assert ADA not in text_of(rig.mails(GRACE)[-1])
-    page, note = writing_page(rig.mails(GRACE)[-1]), {"text": "Hello <b>Ada</b>!\r\nCall me."}
+    page, note = writing_page(rig, rig.mails(GRACE)[-1]), {"text": "Hello <b>Ada</b>!\r\nCall me."}
     for said in ("Sent.", "sent already"):
         assert said in rig.client.post(page, data=note, follow_redirects=True).text
     [(_, to)], mail = rig.sent("A message from Grace Hopper"), rig.mails(ADA)[-1]
@@ -80,7 +80,7 @@ def test_the_digest_links_each_name_and_the_hires_at_risk(rig):
 
 def test_a_refused_address_is_a_task_and_the_news_is_not_lost(rig, cli):
     rig.send("hire_created", **MANAGED)
-    page, rig.mailbox.refused = writing_page(rig.mails(GRACE)[0]), {ADA, GRACE}
+    page, rig.mailbox.refused = writing_page(rig, rig.mails(GRACE)[0]), {ADA, GRACE}
     rig.send("hire_changed", start_date="2031-04-14")
     assert "Saved." in rig.client.post(page, data={"text": "Hi"}, follow_redirects=True).text
     assert set(rig.tasks()) == {"failed:new-date", "failed:note", "details:manager"}

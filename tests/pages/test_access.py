@@ -70,21 +70,42 @@ def test_a_manager_sees_only_their_own_hires(rig, unchanged):
 
 def test_the_portal_refuses_forged_expired_and_cancelled_links(rig):
     rig.send("hire_created")
-    token = rig.link().removeprefix("/portal/")
+    home, token = rig.link(), rig.mailed_link().partition("#")[2]
 
     def statuses(token):
-        found = routes(portal.create(rig.app), token=token)
+        rig.client.set_cookie("dayone-link", token, path=home)
         return {
-            path.split("/")[2]: rig.client.open(f"/portal{path}", method=method).status_code
-            for method, path in found
-            if not path.startswith(("/tasks/", "/write/"))
+            (method, path.split("/")[2]): rig.client.open(f"/portal{path}", method=method).status_code
+            for method, path in routes(portal.create(rig.app), handle=home.removeprefix("/portal/"))
+            if f"/portal{path}".startswith(home) and not path.endswith("/close")
         }
 
-    assert set(statuses(token[:-3] + "abc").values()) == {404}
+    assert set(statuses(token[:-3] + "abc").values()) == {403}
     rig.clock.advance(days=31)
-    assert {path for path, status in statuses(token).items() if status != 410} == {"renew"}
+    assert {route for route, status in statuses(token).items() if status != 410} == {("POST", "renew")}
     rig.send("hire_changed", cancelled=True)
     assert set(statuses(token).values()) == {404}
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Sec-Fetch-Site": "cross-site"},
+        {"Sec-Fetch-Site": "same-site"},
+        {"Origin": "http://other.localhost"},
+        {"Origin": "null"},
+        {"Referer": "http://other.localhost/"},
+    ],
+)
+def test_the_portal_takes_no_post_from_another_site(rig, unchanged, headers):
+    home, link = rig.link(), rig.mailed_link()
+    found = routes(portal.create(rig.app), handle=home.removeprefix("/portal/"))
+    posts = [path for method, path in found if method == "POST"]
+    assert len(posts) > 12
+    for path in (*posts, f"/{link.partition('#')[2]}/chat"):
+        refusal = rig.client.post(f"/portal{path}", data={"link": link, "message": "Hi"}, headers=headers)
+        assert (refusal.status_code, refusal.headers.get("Set-Cookie")) == (403, None), path
+        assert "That did not work" in refusal.text
 
 
 def test_pages_carry_a_strict_content_policy(rig, unchanged):

@@ -16,7 +16,7 @@ FORWARD = ("look forward", "Your first day:", "The plan for", "Add it to your ca
 
 
 def fresh_link(rig):
-    return rig.app.world().links.portal(rig.app.views().case("ada"))
+    return rig.follow(rig.app.world().links.portal(rig.app.views().case("ada")))
 
 
 def page(rig):

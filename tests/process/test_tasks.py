@@ -188,8 +188,13 @@ def test_a_task_that_cannot_be_done_goes_to_people_ops_and_blocks_nothing(rig, c
 def test_a_link_that_has_expired_or_is_a_hires_opens_nobodys_tasks(rig):
     with_process(rig, task("plan", "manager"))
     rig.send("hire_created", **MANAGED)
-    assert rig.client.get(rig.link().replace("/portal/", "/portal/tasks/")).status_code == 404
-    assert rig.client.get(own_page(rig, GRACE).replace("/tasks/", "/")).status_code == 404
+    hers, his = rig.link(), own_page(rig, GRACE)
+    for own, other in (
+        (hers, hers.replace("/portal/", "/portal/tasks/")),
+        (his, his.replace("/tasks/", "/")),
+    ):
+        rig.client.set_cookie("dayone-link", rig.client.get_cookie("dayone-link", path=own).value, path=other)
+        assert rig.client.get(other).status_code == 403
     rig.clock.advance(days=31)
     assert rig.client.post(own_page(rig, GRACE), data=answering("plan")).status_code == 410
     assert results(rig) == {"plan": None}

@@ -79,7 +79,7 @@ class Owners:
         fails = not is_the_hires and self.random.random() < (0.15 if "blocks" in task else 0.02)
         who = self.asked[person.id, key]
         if self.draw(result_by_link=7, result_by_webhook=3) == "result_by_link":
-            page = self.links[who] + "/task" * is_the_hires
+            page = self.people.rig.follow(self.links[who]) + "/task" * is_the_hires
             is_taken = self.people.fill_in(page, person.id, key, answers, fails=fails)
         else:
             is_taken = self.people.report(person.id, key, answers, fails=fails)

@@ -26,9 +26,9 @@ class Site:
         rig.configure(DAYONE_CONSOLE_URL=self.url, DAYONE_PORTAL_URL=f"{self.url}/portal")
         self._server = Server(lambda *request: rig.client.application(*request), port)
 
-    def page(self, email=None, size=DESKTOP):
+    def page(self, email=None, size=DESKTOP, **options):
         """A browser of its own, signed in with this address, if any."""
-        context = self._browser.new_context(base_url=self.url, viewport=size)
+        context = self._browser.new_context(base_url=self.url, viewport=size, **options)
         context.set_default_timeout(20_000)
         self._contexts.append(context)
         if email:

@@ -38,9 +38,9 @@ def task_mails(rig, to):
 
 
 def own_page(rig, to):
-    """The path of the link in this person's latest mail that has one."""
+    """Opens the link in this person's latest mail that has one, and returns the path of the page."""
     links = re.findall(r"http://localhost(/portal/tasks/\S+)", "".join(map(text_of, rig.mails(to))))
-    return links[-1]
+    return rig.follow(links[-1])
 
 
 def answering(key, hire_id="ada", **answers):

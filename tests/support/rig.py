@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from pathlib import Path
+from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 import httpx
@@ -48,6 +49,7 @@ class Rig:
         self.directory = FaultyDirectory("scim-token")
         self.scim = Server(self.directory)
         self.app = None
+        self.client = Client(None)  # One browser, which keeps its cookies through a redeployment.
         self.environ = {}
         self.configure(
             **new_secrets(),
@@ -67,7 +69,7 @@ class Rig:
             name: str(value) for name, value in (self.environ | settings).items() if value is not None
         }
         self.app = App(self.environ, self.clock)
-        self.client = Client(application(self.app))
+        self.client.application = application(self.app)
 
     def edit_company(self, *replacements, before=""):
         """Redeploy with the company file edited: each old text, then its new one."""
@@ -147,9 +149,20 @@ class Rig:
         mails = zip(self.mailbox.times, self.mailbox.messages(), strict=True)
         return [(at, mail["To"]) for at, mail in mails if mail["Subject"].startswith(subject)]
 
+    def mailed_link(self, to="ada@example.com"):
+        """The portal link in the latest mail to this address."""
+        return re.search(r"http://localhost/portal/\S+", text_of(self.mails(to)[-1]))[0]
+
     def link(self, to="ada@example.com"):
-        """The path of the portal link in the latest mail to this address."""
-        return re.search(r"http://localhost(/portal/\S+)", text_of(self.mails(to)[-1]))[1]
+        """Opens that link, and returns the path of the page."""
+        return self.follow(self.mailed_link(to))
+
+    def follow(self, link):
+        """Does what the script of the link's page does, and returns the path that it leads to."""
+        address = urlsplit(link)
+        response = self.client.post(address.path, data={"link": address.fragment})
+        assert response.status_code == 303, response.text
+        return response.location
 
     @contextmanager
     def deadline(self, seconds):

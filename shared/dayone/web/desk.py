@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from flask import Blueprint, g, redirect, render_template, request, url_for
+from flask import redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from werkzeug.exceptions import Gone
 
 from dayone.durable import Filter, Outcome
 from dayone.errors import Invalid, NotFound
@@ -14,7 +13,6 @@ from dayone.onboarding.checklist.desks import Viewer
 from dayone.web import task_forms
 from dayone.web.pages import dayone
 
-by_link = Blueprint("desk", __name__, url_prefix="/tasks/<token>")
 _SAID = {
     "saved": "Saved. Thank you.",
     "failed": "Saved. People Ops is told.",
@@ -67,23 +65,3 @@ def finish(viewer: Viewer, sender: str | None = None) -> ResponseReturnValue:
         if outcome is not Outcome.IGNORED:
             said = "failed" if request.form.get("result") == "failed" else "saved"
     return redirect(url_for(".mine", said=said, show=request.args.get("show")), 303)
-
-
-@by_link.url_value_preprocessor
-def _take_token(endpoint: str | None, values: dict[str, Any] | None) -> None:
-    g.token = (values or {}).pop("token")
-
-
-@by_link.url_defaults
-def _keep_token(endpoint: str, values: dict[str, Any]) -> None:
-    values["token"] = g.token
-
-
-@by_link.route("", methods=["GET", "POST"])
-def mine() -> ResponseReturnValue:
-    links = dayone().world().links
-    desk, has_expired = links.read_desk(g.token)
-    if has_expired:
-        raise Gone(f"This link has expired. Use a newer mail from us, or sign in at {links.console()}mine")
-    viewer = Viewer(desk, dayone().company())
-    return finish(viewer) if request.method == "POST" else page(viewer)

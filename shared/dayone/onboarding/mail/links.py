@@ -3,37 +3,51 @@
 import base64
 import hashlib
 import hmac
-from dataclasses import dataclass
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
 from datetime import timedelta
-from typing import Any
+from typing import Any, Literal
 
 from itsdangerous import BadData, URLSafeSerializer
 
 from dayone.durable import Clock, digest
-from dayone.errors import NotFound
 from dayone.onboarding.case import Case
 from dayone.settings import Settings
 
 LIFETIME = timedelta(days=30)
+Kind = Literal["portal", "desk", "note"]
+PREFIXES: dict[Kind, str] = {"portal": "", "desk": "/tasks", "note": "/write"}
+TOKEN = re.compile(r"(?<![\w.-])\.?[\w-]+\.[\w-]{43}", re.ASCII)
 
 
 @dataclass(frozen=True)
 class Pass:
-    """What an authentic link says."""
+    """What an authentic link says. `about` is a hire's id and epoch, a desk, or a hire's id and a writer."""
 
-    hire_id: str
-    epoch: int
-    has_expired: bool
+    kind: Kind
+    about: tuple[Any, ...]
+    seconds_left: int
+    token: str = field(repr=False)
+
+    @property
+    def has_expired(self) -> bool:
+        return self.seconds_left <= 0
+
+    @property
+    def handle(self) -> str:
+        """No secret, and the same for each link to the same page."""
+        return digest(self.kind, *self.about)
 
     def opens(self, case: Case) -> bool:
         """A corrected address and a cancellation each void every earlier link."""
-        return self.epoch == case.welcome.link_epoch and not case.cancelled_at
+        return self.about == (case.hire_id, case.welcome.link_epoch) and not case.cancelled_at
 
 
 class Links:
     def __init__(self, settings: Settings, clock: Clock) -> None:
         self._signer = URLSafeSerializer(
-            settings.signing_keys(), salt="portal", signer_kwargs={"digest_method": hashlib.sha256}
+            settings.signing_keys(), signer_kwargs={"digest_method": hashlib.sha256}
         )
         self._portal = settings.require("portal_url").rstrip("/")
         self._console = settings.require("console_url").rstrip("/")
@@ -55,37 +69,28 @@ class Links:
         return f"{self._console}/hires/{hire_id}" if hire_id else f"{self._console}/"
 
     def portal(self, case: Case) -> str:
-        return f"{self._portal}/{self._token('portal', case.hire_id, case.welcome.link_epoch)}"
+        return self._link("portal", case.hire_id, case.welcome.link_epoch)
 
     def desk(self, desk: str) -> str:
         """To the page of one person's tasks."""
-        return f"{self._portal}/tasks/{self._token('desk', desk)}"
+        return self._link("desk", desk)
 
     def note(self, case: Case, email: str) -> str | None:
         """To the page from which the hire's manager or buddy writes to them. Nobody else gets one."""
         if case.cancelled_at or case.hire.part_of(email) is None:
             return None
-        return f"{self._portal}/write/{self._token('note', case.hire_id, digest(email.casefold()))}"
+        return self._link("note", case.hire_id, digest(email.casefold()))
 
-    def read_note(self, token: str) -> tuple[str, str, bool]:
-        """The hire's id, a digest of the writer's address, and whether the link has expired."""
-        hire_id, writer, expires = self._loads(token, "note")
-        return hire_id, writer, self._clock().timestamp() > expires
+    def _link(self, kind: Kind, *about: object) -> str:
+        """The token is in the fragment, which reaches no server and so no log or trace."""
+        token = self._signer.dumps([*about, int((self._clock() + LIFETIME).timestamp())], salt=kind)
+        return f"{self._portal}{PREFIXES[kind]}/#{token}"
 
-    def _token(self, salt: str, *values: object) -> str:
-        return self._signer.dumps([*values, int((self._clock() + LIFETIME).timestamp())], salt=salt)
-
-    def read(self, token: str) -> Pass:
-        hire_id, epoch, expires = self._loads(token, "portal")
-        return Pass(hire_id, epoch, self._clock().timestamp() > expires)
-
-    def read_desk(self, token: str) -> tuple[str, bool]:
-        """The desk, and whether the link has expired."""
-        desk, expires = self._loads(token, "desk")
-        return desk, self._clock().timestamp() > expires
-
-    def _loads(self, token: str, salt: str) -> Any:
-        try:
-            return self._signer.loads(token, salt=salt)
-        except BadData:
-            raise NotFound("This link does not work") from None
+    def find(self, text: str) -> Pass | None:
+        """The first authentic token in the text."""
+        for token in TOKEN.findall(text):
+            for kind in PREFIXES:
+                with suppress(BadData):
+                    *about, expires = self._signer.loads(token, salt=kind)
+                    return Pass(kind, tuple(about), int(expires - self._clock().timestamp()), token)
+        return None

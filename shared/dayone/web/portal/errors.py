@@ -3,10 +3,10 @@
 Whatever failed may fail again here, so each part that a page can do without is only tried.
 """
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
-from urllib.parse import quote
 
 from flask import current_app, request
 from flask.typing import ResponseReturnValue
@@ -14,17 +14,14 @@ from flask.typing import ResponseReturnValue
 from dayone.durable.functions import explain
 from dayone.errors import DayoneError, NotFound
 from dayone.onboarding.company import Company
-from dayone.onboarding.company.texts import languages
-from dayone.onboarding.mail.letters import BUNDLED, Letters
+from dayone.onboarding.mail.links import PREFIXES, Kind
 from dayone.web.pages import dayone
+from dayone.web.portal import entrance, language
 
 
 @dataclass(frozen=True)
 class _Reader:
-    """`path` is that of their own page."""
-
     language: str
-    path: str
     is_link_dead: bool
     company: Company | None
     console: str | None = None
@@ -34,10 +31,14 @@ def page(error: Exception) -> ResponseReturnValue:
     problem, company = explain(error), None
     with suppress(DayoneError):
         company = dayone().company()
-    first, second, *_ = f"{request.path.strip('/')}/".split("/")
-    is_staff = first in {"tasks", "write"}
-    reader = _colleague(f"{first}/{second}", company, problem.status) if is_staff else _hire(first, company)
-    words = _words(reader.language)
+    kind: Kind = next(
+        (one for one, at in PREFIXES.items() if at and request.path.startswith(f"{at}/")), "portal"
+    )
+    # Only a handle is repeated from the address, since anything else may be a token.
+    found = re.match(rf"{PREFIXES[kind]}/({entrance.HANDLE})(/|$)", request.path)
+    handle, is_staff = found[1] if found else "", kind != "portal"
+    reader = _colleague(company, problem.status) if is_staff else _hire(handle, company, problem.status)
+    words = language.words(reader.language)
     title, text = _said(words, problem.status, is_dead=reader.is_link_dead)
     if is_staff and isinstance(error, NotFound) and problem.detail != title:
         text = f"{problem.detail}."
@@ -46,49 +47,29 @@ def page(error: Exception) -> ResponseReturnValue:
         company=reader.company,
         title=words.expired if problem.status == 410 else title,
         text=text,
-        back=None if reader.is_link_dead else f"{request.script_root}/{quote(reader.path)}",
+        back=None if reader.is_link_dead else entrance.home(kind, handle),
         console=reader.console,
     )
-    return html, problem.status, problem.headers
+    return html, problem.status, problem.headers | {"Referrer-Policy": "no-referrer"}
 
 
-def _hire(token: str, company: Company | None) -> _Reader:
-    reader = _Reader(_wanted_language(company), token, False, company)
+def _hire(handle: str, company: Company | None, status: int) -> _Reader:
+    reader = _Reader(language.wanted(company), not handle and status == 404, company)
     try:
-        world = dayone().world()
-        link = world.links.read(token)
-        case = dayone().views().case(link.hire_id)
-        return _Reader(
-            case.place(world.company).language, token, not link.opens(case), case.local(world.company)
-        )
+        if (link := entrance.held("portal", handle)) is None:
+            return reader
+        world, case = dayone().world(), dayone().views().case(link.about[0])
+        return _Reader(case.place(world.company).language, not link.opens(case), case.local(world.company))
     except Exception as error:  # noqa: BLE001 - `explain` has logged what is wrong
         return replace(reader, is_link_dead=isinstance(error, NotFound))
 
 
-def _colleague(path: str, company: Company | None, status: int) -> _Reader:
+def _colleague(company: Company | None, status: int) -> _Reader:
     if status not in {404, 410}:
-        return _Reader("en", path, False, company)
+        return _Reader("en", False, company)
     with suppress(DayoneError):
-        return _Reader("en", path, True, company, dayone().world().links.console() + "mine")
-    return _Reader("en", path, True, company)
-
-
-def _wanted_language(company: Company | None) -> str:
-    """The first of the browser's that the portal has words for."""
-    folders = [BUNDLED, *([company.templates] if company and company.templates else [])]
-    known = {file.parent.name for folder in folders for file in folder.glob("*/portal.txt")}
-    for tag, quality in request.accept_languages:
-        language = tag.lower().replace("_", "-").partition("-")[0]
-        for one in languages(language)[:-1] if quality else ():
-            if one in known:
-                return one
-    return "en"
-
-
-def _words(language: str) -> Any:
-    with suppress(Exception):  # The company file, or its own wording, may be what failed.
-        return dayone().letters().words(language)
-    return Letters(Company.model_construct()).words(language)  # type: ignore[call-arg]
+        return _Reader("en", True, company, dayone().world().links.console() + "mine")
+    return _Reader("en", True, company)
 
 
 def _said(words: Any, status: int, *, is_dead: bool) -> tuple[str, str]:

@@ -1,6 +1,6 @@
 """The page from which a manager or buddy writes to a hire, behind a signed link."""
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import Gone
 
@@ -10,8 +10,9 @@ from dayone.onboarding.case import Case
 from dayone.onboarding.followup import notes
 from dayone.onboarding.messages import NoteToHire
 from dayone.web.pages import dayone
+from dayone.web.portal.entrance import behind_a_link
 
-routes = Blueprint("notes", __name__, url_prefix="/write")
+routes = behind_a_link("notes", "note")
 
 _TOO_MANY = f"A hire gets at most {notes.A_DAY} messages a day from here. Please send it tomorrow."
 _SAID = {
@@ -21,11 +22,11 @@ _SAID = {
 }
 
 
-def _opened(token: str) -> tuple[Case, str]:
+def _opened() -> tuple[Case, str]:
     """The hire, and the writer's address. The link ends with the writer's part."""
     links = dayone().world().links
-    hire_id, writer, has_expired = links.read_note(token)
-    if has_expired:
+    hire_id, writer = g.link.about
+    if g.link.has_expired:
         raise Gone(f"This link has expired. Sign in at {links.console()}mine, or use a newer mail from us")
     case = dayone().views().case(hire_id)
     for email in filter(None, (case.hire.manager_email, case.hire.buddy_email)):
@@ -34,9 +35,9 @@ def _opened(token: str) -> tuple[Case, str]:
     raise NotFound("You can no longer write to this person from here. Please ask People Ops")
 
 
-@routes.route("/<token>", methods=["GET", "POST"])
-def write(token: str) -> ResponseReturnValue:
-    (case, writer), problem, status = _opened(token), None, 200
+@routes.route("", methods=["GET", "POST"])
+def write() -> ResponseReturnValue:
+    (case, writer), problem, status = _opened(), None, 200
     if request.method == "POST":
         try:
             note = NoteToHire.parse({"hire_id": case.hire_id, "writer": writer, "text": request.form["text"]})
@@ -47,9 +48,10 @@ def write(token: str) -> ResponseReturnValue:
             if not notes.is_too_many(case):
                 reply = dayone().commands().submit(note, sender=writer, delivery_id=f"{case.now:%F}")
                 if reply.outcome in _SAID:
-                    outcome = Outcome.PENDING if _opened(token)[0].notified.notes else reply.outcome
-                    return redirect(url_for(".write", token=token, said=outcome), 303)
+                    outcome = Outcome.PENDING if _opened()[0].notified.notes else reply.outcome
+                    return redirect(url_for(".write", said=outcome), 303)
     said = (
         None if problem else {str(key): text for key, text in _SAID.items()}.get(request.args.get("said", ""))
     )
-    return render_template("tasks/note.html", case=case, writer=writer, problem=problem, said=said), status
+    shown = {"case": case, "writer": writer, "problem": problem, "said": said}
+    return render_template("tasks/note.html", words=dayone().letters().words("en"), **shown), status
