@@ -127,7 +127,8 @@ def test_the_portal_of_a_hire_on_hold_shows_no_doubtful_date_and_asks_for_nothin
     rig.send("hire_created")
     rig.send("hire_changed", start_date="2030-04-08")
     page = rig.client.get(rig.link()).text
-    assert ("checking your details" in page, "2030" in page, "<form" in page) == (True, False, False)
+    assert ("checking your details" in page, "2030" in page) == (True, False)
+    assert (page.count("<form"), f'action="{rig.link()}/close"' in page) == (1, True)
 
 
 def test_an_address_cannot_be_set_to_another_hires(rig):
