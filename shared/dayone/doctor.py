@@ -2,13 +2,16 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
 from dayone.durable import TEMPLATES, EffectFailed, Filter, run_sync
-from dayone.errors import DayoneError
+from dayone.errors import DayoneError, Misconfigured
+from dayone.integrations import identity
 from dayone.onboarding.case.moments import PATIENCE
 from dayone.onboarding.lifecycle import doubts
 from dayone.onboarding.views import SetAside
+from dayone.settings import Settings
 from dayone.wiring import App
 
 SECONDS_EACH = 15
@@ -68,13 +71,19 @@ async def _secrets(app: App) -> str:
 
 async def _mail(app: App) -> str:
     await app.mailer().check(app.company().sender)
-    return f"The server accepts mail from {app.company().sender}"
+    return f"Mail can be sent from {app.company().sender}"
 
 
 async def _directory(app: App) -> str:
     if (directory := app.directory()) is None:
         return "None is set, so accounts are tasks for IT"
     return await directory.check()
+
+
+async def _sign_in(app: App) -> str:
+    if app.settings.oidc_client_id is None:
+        raise _Attention("None is set, so nobody can sign in to the console")
+    return await identity.check(app.settings)
 
 
 async def _model(app: App) -> str:
@@ -95,13 +104,27 @@ _CHECKS: dict[str, tuple[Callable[[App], Awaitable[str]], str]] = {
     "migrations": (_migrations, "Run `dayone migrate`, with `--grant` if the functions have their own role."),
     "hires": (_hires, "List the office or title in the company file, or change these hires."),
     "settings": (_secrets, "Set the variable. `dayone init` makes the secrets."),
-    "mail": (_mail, "Check the host, port and login in DAYONE_SMTP_URL, and `sender` in the company file."),
-    "directory": (
-        _directory,
-        "Check DAYONE_SCIM_URL and DAYONE_SCIM_TOKEN, or DAYONE_WORKSPACE_CUSTOMER and the admin role.",
-    ),
+    "mail": (_mail, "Check {mail}, and `sender` in the company file."),
+    "directory": (_directory, "Check {directory}."),
+    "sign-in": (_sign_in, "Check DAYONE_OIDC_CLIENT_ID, its secret and DAYONE_OIDC_ISSUER."),
     "model": (_model, "Check DAYONE_MODEL, and GOOGLE_API_KEY or the Vertex AI settings and role."),
 }
+_MICROSOFT = "the DAYONE_MICROSOFT_... settings, and the app's permissions and their admin consent"
+_SETTINGS_OF = {
+    "smtp": "the host, port and login in DAYONE_SMTP_URL",
+    "graph": _MICROSOFT,
+    "scim": "DAYONE_SCIM_URL and DAYONE_SCIM_TOKEN",
+    "workspace": "DAYONE_WORKSPACE_CUSTOMER, and the service account's admin role",
+    "entra": _MICROSOFT,
+    "okta": "the DAYONE_OKTA_... settings, and the service app's scopes and admin role",
+}
+
+
+def _for_these(remedy: str, settings: Settings) -> str:
+    directory = "DAYONE_DIRECTORY"
+    with suppress(Misconfigured):
+        directory = _SETTINGS_OF.get(settings.directory_kind() or "", directory)
+    return remedy.format(mail=_SETTINGS_OF[settings.mail], directory=directory)
 
 
 def examine(app: App) -> list[Finding]:
@@ -116,7 +139,7 @@ def examine(app: App) -> list[Finding]:
                     part,
                     isinstance(error, _Attention),
                     str(error) if is_plain else " ".join(f"{type(error).__name__}: {error}".split())[:300],
-                    remedy,
+                    _for_these(remedy, app.settings),
                 )
             )
     return findings

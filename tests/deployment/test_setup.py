@@ -1,9 +1,12 @@
 """`dayone init` and `dayone doctor`."""
 
+import re
+
 import pytest
 
 from dayone.local.processes import free_port
 from dayone.onboarding.company import Company
+from dayone.settings import Settings
 
 
 def test_init_writes_a_valid_company_and_private_fresh_secrets_and_never_overwrites(cli, tmp_path):
@@ -20,9 +23,38 @@ def test_init_writes_a_valid_company_and_private_fresh_secrets_and_never_overwri
     assert secrets.read_text() == first
 
 
-def test_doctor_passes_a_sound_set_up_and_changes_nothing(rig, gemini, cli):
+@pytest.mark.parametrize(
+    ("options", "typed", "wanted"),
+    [
+        ([], None, "SCIM_URL SCIM_TOKEN SMTP_URL"),
+        (
+            [],
+            "Entra\n\n\n",
+            "DIRECTORY MAIL MICROSOFT_TENANT_ID MICROSOFT_CLIENT_ID MICROSOFT_CLIENT_SECRET OIDC_ISSUER",
+        ),
+        (
+            ["--directory=okta"],
+            None,
+            "DIRECTORY OKTA_URL OKTA_CLIENT_ID OKTA_PRIVATE_KEY SMTP_URL OIDC_ISSUER",
+        ),
+        (["--mail=smtp"], "ldap\nnone\ngoogle\n", "SMTP_URL"),
+    ],
+)
+def test_init_asks_what_the_company_has_and_writes_only_that(
+    cli, tmp_path, monkeypatch, options, typed, wanted
+):
+    monkeypatch.setattr("click.testing._NamedTextIOWrapper.isatty", lambda _: typed is not None)
+    cli("init", tmp_path, *options, typed=typed)
+    written = "".join((tmp_path / name).read_text() for name in ("secrets.env", "terraform.tfvars"))
+    names = re.findall(r"^ *DAYONE_(\w+) ?=", written, re.MULTILINE)
+    always = "WEBHOOK_SECRET API_TOKEN SECRET_KEY OIDC_CLIENT_ID OIDC_CLIENT_SECRET"
+    assert sorted(names) == sorted(f"{always} {wanted}".split())
+    assert {name.lower() for name in names} <= set(Settings.model_fields)
+
+
+def test_doctor_passes_a_sound_set_up_and_changes_nothing(rig, gemini, provider, cli):
     rows = rig.rows()
-    assert [line[:4] for line in cli("doctor").splitlines()] == ["ok  "] * 8
+    assert [line[:4] for line in cli("doctor").splitlines()] == ["ok  "] * 9
     assert (rig.rows(), rig.mails(), rig.accounts(), len(gemini.requests)) == (rows, [], [], 1)
 
 
@@ -37,6 +69,8 @@ def test_doctor_passes_a_sound_set_up_and_changes_nothing(rig, gemini, cli):
         ("migrations", {"DAYONE_DATABASE_URL": "sqlite:///{folder}/new.db"}, "dayone migrate"),
         ("mail", {"DAYONE_SMTP_URL": "smtp://me:hunter2@127.0.0.1:{port}"}, "DAYONE_SMTP_URL"),
         ("directory", {"DAYONE_SCIM_TOKEN": "hunter2"}, "DAYONE_SCIM_TOKEN"),
+        ("sign-in", {"DAYONE_OIDC_CLIENT_ID": "dayone"}, "DAYONE_OIDC_CLIENT_ID"),
+        ("mail", {"DAYONE_MAIL": "graph"}, "DAYONE_MICROSOFT_"),
         ("model", {"DAYONE_MODEL": "no-such-model"}, "DAYONE_MODEL"),
         ("settings", {"DAYONE_WEBHOOK_SECRET": "hunter2"}, "dayone init"),
         ("company", {"DAYONE_COMPANY": "{folder}/missing.toml"}, "DAYONE_COMPANY"),

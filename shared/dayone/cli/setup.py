@@ -1,28 +1,25 @@
 """Commands that set Dayone up, and check the set-up."""
 
 import os
+import sys
 from pathlib import Path
 
 import click
 
 from dayone.cli.context import app
+from dayone.cli.questionnaire import ANSWERS, QUESTIONS, likely, together
 
 _SECRETS = """\
 # Keep this file out of version control. An empty value is not set. Add vendors' secrets here too.
 {generated}
-# smtp://USER:PASSWORD@HOST:587, with special characters percent-encoded.
-DAYONE_SMTP_URL=
-DAYONE_SCIM_TOKEN=
-DAYONE_OIDC_CLIENT_SECRET=
+{wanted}
 """
 _FUNCTIONS = """\
-# terraform/variables.tf lists the other variables.
+# terraform/variables.tf lists the other variables. An empty setting is not set.
 alert_email = ""
-
-settings = {
-  # DAYONE_SCIM_URL = "https://directory.example.com/scim/v2"
-  # DAYONE_OIDC_CLIENT_ID = "for staff sign-in"
-}
+settings = {{
+{wanted}
+}}
 """
 _FOUNDATION = """\
 # database = { tier = "db-custom-2-7680", max_connections = 200, high_availability = true }
@@ -31,17 +28,29 @@ _FOUNDATION = """\
 
 @click.command()
 @click.argument("folder", default="deployment", type=click.Path(file_okay=False, path_type=Path))
-def init(folder: Path) -> None:
-    """Write a company file, its schema, fresh secrets and Terraform's variables. Existing files are kept."""
+@click.option("--directory", type=click.Choice(list(ANSWERS["directory"])), help=QUESTIONS["directory"])
+@click.option("--mail", type=click.Choice(list(ANSWERS["mail"])), help=QUESTIONS["mail"])
+@click.option("--sign-in", type=click.Choice(list(ANSWERS["sign_in"])), help=QUESTIONS["sign_in"])
+def init(folder: Path, **given: str | None) -> None:
+    """Write a company file, its schema, fresh secrets and Terraform's variables. Existing files are kept.
+
+    At a terminal it asks what the options do not say.
+    """
     from dayone.onboarding.company import EXAMPLE, schema
     from dayone.settings import new_secrets
 
+    is_new = not all((folder / name).exists() for name in ("secrets.env", "terraform.tfvars"))
+    chosen = _answers(given, asks=is_new and sys.stdin.isatty())
+    wanted = together(chosen)
+    secrets = [f"# {hint}\n{name}=" for name, hint in wanted.secrets.items()]
+    settings = [f'  {name} = "{value}"' for name, value in wanted.fixed.items()]
+    settings += [f'  # {hint}\n  {name} = ""' for name, hint in wanted.settings.items()]
     generated = "\n".join(f"{name}={value}" for name, value in new_secrets().items())
     files = {
         "company.toml": f"#:schema ./{schema.FILE}\n" + EXAMPLE.read_text(encoding="utf-8"),
         schema.FILE: schema.text(),
-        "secrets.env": _SECRETS.format(generated=generated),
-        "terraform.tfvars": _FUNCTIONS,
+        "secrets.env": _SECRETS.format(generated=generated, wanted="\n".join(secrets)),
+        "terraform.tfvars": _FUNCTIONS.format(wanted="\n".join(settings)),
         "foundation.tfvars": _FOUNDATION,
         ".gitignore": "secrets.env\n",
     }
@@ -53,6 +62,22 @@ def init(folder: Path) -> None:
             path.touch(mode=0o600 if name == "secrets.env" else 0o644)
             path.write_text(text, encoding="utf-8")
     click.echo("Make company.toml your own, and fill in secrets.env and terraform.tfvars.")
+    if not is_new and any(given.values()):
+        click.echo("Both were kept. For these choices they need:\n" + "\n".join([*secrets, *settings]))
+    pages = dict.fromkeys(filter(None, (ANSWERS[question][name].page for question, name in chosen.items())))
+    click.echo(f"The steps at your providers are in {' and '.join(pages)}. `dayone doctor` tries them.")
+
+
+def _answers(given: dict[str, str | None], *, asks: bool) -> dict[str, str]:
+    chosen: dict[str, str] = {}
+    for key, question in QUESTIONS.items():
+        answer, default = given[key], likely(key, chosen)
+        if answer is None and asks:
+            answer = click.prompt(
+                question, default, type=click.Choice(list(ANSWERS[key]), case_sensitive=False)
+            )
+        chosen[key] = answer or default
+    return chosen
 
 
 @click.command("schema")
@@ -65,7 +90,7 @@ def print_schema() -> None:
 
 @click.command()
 def doctor() -> None:
-    """Try the database, migrations, mail, directory and model that the environment names."""
+    """Try the database, migrations, mail, directory, sign-in and model that the environment names."""
     from dayone.doctor import examine
 
     findings = examine(app(os.environ))

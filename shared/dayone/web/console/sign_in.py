@@ -13,8 +13,8 @@ from werkzeug.urls import iri_to_uri
 
 from dayone.durable import Filter
 from dayone.durable.functions import check_api_token
-from dayone.errors import NotFound
-from dayone.integrations.http import checked_url
+from dayone.errors import NotAuthentic, NotFound
+from dayone.integrations import identity
 from dayone.logs import log
 from dayone.onboarding.case import Case
 from dayone.onboarding.checklist.desks import OPEN, SEEN, Viewer, desk_of
@@ -134,13 +134,16 @@ def _provider() -> Any:
     from authlib.integrations.flask_client import OAuth
 
     settings = dayone().settings
-    issuer = checked_url(settings.oidc_issuer, "DAYONE_OIDC_ISSUER")
     return OAuth(current_app).register(
         "staff",
         client_id=settings.require("oidc_client_id"),
         client_secret=settings.require("oidc_client_secret"),
-        server_metadata_url=f"{issuer}/.well-known/openid-configuration",
-        client_kwargs={"scope": "openid email", "code_challenge_method": "S256", "default_timeout": 10},
+        server_metadata_url=identity.issuer(settings) + identity.DISCOVERY,
+        client_kwargs={
+            "scope": "openid email profile",
+            "code_challenge_method": "S256",
+            "default_timeout": 10,
+        },
     )
 
 
@@ -173,14 +176,18 @@ def done() -> ResponseReturnValue:
     from joserfc.errors import JoseError
 
     try:
-        claims = _provider().authorize_access_token().get("userinfo") or {}
+        provider = _provider()
+        token = provider.authorize_access_token()
+        if not (claims := token.get("userinfo")):
+            raise NotAuthentic("The sign-in service gave no ID token")
+        email = identity.address(claims, lambda: provider.userinfo(token=token), dayone().company().domain)
+    except NotAuthentic as refusal:
+        raise Forbidden(str(refusal)) from None
     except (AuthlibBaseError, JoseError, OSError) as error:
         log("sign_in_failed", level=logging.WARNING, error=error)
         flash("Signing in did not work. Please try again.", "bad")
         return redirect(url_for(".page"))
-    if claims.get("email_verified") is not True or not str(claims.get("email")).isascii():
-        raise Forbidden("The sign-in service has not verified your address")
-    return begin_session(claims["email"])
+    return begin_session(email)
 
 
 @routes.post("/sign-out")
