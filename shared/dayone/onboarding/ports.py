@@ -32,6 +32,10 @@ def external_id(hire_id: str) -> str:
     return _OURS + hire_id
 
 
+def is_external_id(value: str) -> bool:
+    return value.startswith(_OURS)
+
+
 @dataclass(frozen=True)
 class Profile:
     """An account as it should be."""
@@ -58,7 +62,7 @@ class Account:
         if wanted in carried:
             return True
         is_the_same = known is not None and (known.id, known.login.lower()) == (self.id, self.login.lower())
-        return is_the_same and not any(one.startswith(_OURS) for one in carried)
+        return is_the_same and not any(map(is_external_id, carried))
 
 
 DETAILS = ("name", "role", "department")  # Of a hire. Every directory keeps these.
@@ -95,6 +99,13 @@ class SetsPasswords(Protocol):
 
     async def set_password(self, account: Account, password: str) -> None:
         """The hire must change it at first sign-in. It appears in no error."""
+
+
+@runtime_checkable
+class ForgetsPasswords(Protocol):
+    """Disabling an account may cost its password, so the hire gets a first one each time that it opens."""
+
+    forgets_passwords: bool
 
 
 EnvelopeStatus = Literal["sent", "signed", "declined", "expired", "bounced"]

@@ -85,7 +85,8 @@ def opening_of(case: Case) -> Facts:
 
 async def find(case: Case, directory: Directory, likely: Iterable[str] = ()) -> Account | None:
     """Not every directory can search by our id, so it is also given logins that the account may have."""
-    known = Account(case.account.id, case.hire.corporate_email or "") if case.account.id else None
+    reused = case.account.earlier_login if case.account.reuse else None
+    known = Account(case.account.id, case.hire.corporate_email or reused or "") if case.account.id else None
     for one in [known, *(Account("", login) for login in dict.fromkeys([*case.account.tried, *likely]))]:
         if account := await directory.find(external_id(case.hire_id), one):
             return account

@@ -8,7 +8,15 @@ from itertools import islice
 from dayone.durable import Call, EffectFailed, Job
 from dayone.onboarding.case import Case, moments, tasks
 from dayone.onboarding.mail.sending import Sent
-from dayone.onboarding.ports import DETAILS, Account, Directory, SetsPasswords, World, external_id
+from dayone.onboarding.ports import (
+    DETAILS,
+    Account,
+    Directory,
+    ForgetsPasswords,
+    SetsPasswords,
+    World,
+    external_id,
+)
 from dayone.onboarding.steps.accounts import access, account, first_sign_in, logins
 from dayone.onboarding.steps.accounts.account import ACTIVATION, PASSWORD, switched
 
@@ -88,6 +96,7 @@ def _switch(
     def done() -> None:
         if not active:  # Until a later start, the hire is one who has yet to start.
             case.account.open_for, case.account.belongs_to_it = None, False
+            case.account.has_password &= not isinstance(directory, ForgetsPasswords)
 
     def record(found: Account | None) -> None:
         done()
@@ -179,8 +188,9 @@ def _report_gone(case: Case) -> None:
     case.account.is_gone = True
     cause = f"The account {case.hire.corporate_email} cannot be found in the directory"
     remedy = (
-        "Close this task, and Dayone makes it again. If it was only renamed, first set its externalId to "
-        f"{external_id(case.hire_id)}. If the hire is not coming, cancel instead."
+        "Close this task, and Dayone makes it again. If it was only renamed, first set its externalId "
+        f"(or the field that stands for it) to {external_id(case.hire_id)}. "
+        "If the hire is not coming, cancel instead."
     )
     case.open_task(tasks.ACCOUNT_GONE, cause, remedy)
 
