@@ -41,7 +41,7 @@ from dayone.onboarding.messages import (
 )
 from dayone.onboarding.ports import World
 from dayone.onboarding.steps import laptop, parcel, plan, trouble, waits, welcome
-from dayone.onboarding.steps.accounts import account, first_sign_in, spelling, upkeep
+from dayone.onboarding.steps.accounts import account, first_sign_in, manager, spelling, upkeep
 from dayone.onboarding.steps.signing import copies, documents, envelopes, signature
 
 
@@ -150,7 +150,7 @@ class Onboarding(Workflow[Case]):
         if not case.cancelled_at and not case.is_on_hold:
             for step in (account.jobs, laptop.request, welcome.jobs, laptop.loan, plan.jobs, risks.jobs):
                 yield from step(case, world)
-            for news in (documents.jobs, first_sign_in.jobs, notes.jobs):
+            for news in (documents.jobs, first_sign_in.jobs, notes.jobs, manager.jobs):
                 yield from news(case, world)
         for followup in (
             dates.jobs,

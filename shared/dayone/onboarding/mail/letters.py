@@ -50,6 +50,14 @@ class Mail:
     html: str
     attachments: Sequence[Attachment | PdfAttachment] = ()
     logo: Logo | None = None
+    is_secret: bool = False  # It opens the hire's account, so the sender should keep no copy.
+
+
+class TooLarge(EffectFailed):
+    """The mail was not sent, but a smaller one could be."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(cause, permanent=True, mendable=True)
 
 
 class Letters:
@@ -146,6 +154,7 @@ class Letters:
             html=html,
             attachments=attachments,
             logo=company.brand.logo if f"cid:{LOGO_ID}" in html else None,
+            is_secret=name == "password",
         )
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -10,7 +11,14 @@ from markupsafe import Markup, escape
 from dayone.durable import Job
 from dayone.onboarding.case import Case
 from dayone.onboarding.case.parts import Copy
-from dayone.onboarding.mail.letters import Attachment, PdfAttachment, format_day, format_time, format_zone
+from dayone.onboarding.mail.letters import (
+    Attachment,
+    PdfAttachment,
+    TooLarge,
+    format_day,
+    format_time,
+    format_zone,
+)
 from dayone.onboarding.mail.sending import Sent, mail_job, send
 from dayone.onboarding.ports import World
 
@@ -71,8 +79,13 @@ def jobs(case: Case, world: World) -> Iterator[Job]:
 async def _send(copy: Copy, case: Case, world: World, key: str) -> Sent:
     files = copy.signature.files
     pdfs = [PdfAttachment(one.name, data) for one in files if (data := world.archive.read(one.sha256))]
-    if sum(len(pdf.data) for pdf in pdfs) > MOST_ATTACHED:
-        pdfs = []
+    if pdfs and sum(len(pdf.data) for pdf in pdfs) <= MOST_ATTACHED:
+        with suppress(TooLarge):
+            return await _send_with(pdfs, copy, case, world, key)
+    return await _send_with([], copy, case, world, key)
+
+
+async def _send_with(pdfs: list[PdfAttachment], copy: Copy, case: Case, world: World, key: str) -> Sent:
     return await send(
         case,
         world,
@@ -81,5 +94,5 @@ async def _send(copy: Copy, case: Case, world: World, key: str) -> Sent:
         to=case.local(world.company).people_ops.email,
         attachments=[as_text(copy, world.letters.words("en")), as_page(copy, case, world), *pdfs],
         titles=copy.signature.titles if any("{{" in title for title in copy.titles) else copy.titles,
-        lacks_pdfs=len(pdfs) < len(files),
+        lacks_pdfs=len(pdfs) < len(copy.signature.files),
     )
