@@ -7,10 +7,12 @@ from werkzeug import Response
 
 from dayone.durable import EffectFailed, run_sync
 from dayone.local.mailbox import parse
-from dayone.onboarding.mail.letters import Mail, PdfAttachment, TooLarge
+from dayone.onboarding.mail.letters import Mail
 from tests.support.microsoft import Microsoft, error
 from tests.support.process import GRACE, MANAGED
-from tests.support.rig import PEOPLE_OPS, local, text_of
+from tests.support.rig import PEOPLE_OPS, hidden, local, text_of
+
+pytestmark = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)  # For speed.
 
 ADA, LOGIN, SENDER = "ada@example.com", "ada.lovelace@nordlys.example", "welcome@nordlys.example"
 MAIL = Mail("<1@nordlys.example>", "Nordlys", SENDER, PEOPLE_OPS, ADA, "Hello", "Hello", "<p>Hello</p>")
@@ -62,10 +64,16 @@ def test_only_a_refused_recipient_may_drop_a_mail(rig, microsoft):
     assert "Hello" not in failure(rig, replace(MAIL, is_secret=True)).cause
 
 
-def test_a_mail_that_is_too_large_is_told_apart(rig, microsoft):
-    run_sync(rig.app.mailer().send(replace(MAIL, attachments=[PdfAttachment("a.pdf", bytes(2 * 10**6))])))
-    refusal = failure(rig, replace(MAIL, attachments=[PdfAttachment("a.pdf", bytes(3 * 10**6))]))
-    assert (type(refusal), refusal.mendable, len(microsoft.requests)) == (TooLarge, True, 1)
+@pytest.mark.parametrize(("megabytes", "fits"), [(2, True), (3, False)])
+def test_a_signed_copy_that_is_too_large_goes_without_its_pdfs(rig, microsoft, megabytes, fits):
+    (rig.folder / "terms.pdf").write_bytes(b"%PDF-1.4\n" + bytes(megabytes * 10**6) + b"\n%%EOF\n")
+    rig.edit_company("# These texts", '[[documents]]\ntitle = "Terms"\nfile = "terms.pdf"\n\n# These texts')
+    rig.journey(1)
+    form = {"typed_name": "Ada Lovelace", **hidden(rig.client.get(rig.link()).text)}
+    rig.client.post(f"{rig.link()}/sign", data=form)
+    [copy] = rig.mails(PEOPLE_OPS)
+    assert ("terms.pdf" in [part.get_filename() for part in copy.iter_attachments()]) == fits
+    assert ("too large to attach" not in text_of(copy)) == fits
 
 
 def test_doctor_sends_nothing_needs_no_role_in_the_token_and_names_what_is_missing(rig, microsoft, cli):
