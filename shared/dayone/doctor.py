@@ -71,7 +71,7 @@ async def _secrets(app: App) -> str:
 
 async def _mail(app: App) -> str:
     await app.mailer().check(app.company().sender)
-    return f"Mail can be sent from {app.company().sender}"
+    return f"The login and the sender {app.company().sender} are accepted"
 
 
 async def _directory(app: App) -> str:
