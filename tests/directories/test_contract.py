@@ -7,6 +7,7 @@ import pytest
 import sqlalchemy as sa
 
 from dayone.durable.storage.tables import metadata
+from dayone.onboarding.messages import DocumentSigned
 from tests.directories import kinds
 from tests.support.process import GRACE, MANAGED
 from tests.support.rig import local, text_of
@@ -72,6 +73,15 @@ def test_a_namesake_is_left_alone_and_a_lost_reply_makes_no_second_account(rig, 
     first, second = directory.users()
     assert (first, second.login, second.active) == (namesake, "ada.lovelace2@nordlys.example", False)
     assert second.groups == {"everyone"}
+
+
+def test_namesakes_who_sign_together_get_an_account_each(rig, directory):
+    for hire_id in ("one", "two"):
+        rig.send("hire_created", hire_id=hire_id, email=f"{hire_id}@example.com")
+        rig.app.commands().enqueue(DocumentSigned(hire_id=hire_id), sender="test", delivery_id=None)
+    rig.settle()
+    logins = {rig.hire(hire_id)["new_hire_details"]["corporate_email"] for hire_id in ("one", "two")}
+    assert logins == {one.login for one in directory.users()} == {LOGIN, "ada.lovelace2@nordlys.example"}
 
 
 def test_throttling_only_delays_and_a_single_name_is_enough(rig, directory):

@@ -1,5 +1,6 @@
 """Accounts and groups over SCIM 2.0 (RFC 7643, RFC 7644)."""
 
+import asyncio
 import json
 from collections.abc import Collection
 from typing import Any
@@ -53,8 +54,8 @@ class Client:
 
     async def create(self, login: str, profile: Profile) -> Account | None:
         """Some servers answer a taken login by overwriting its holder, so none is sent unseen."""
-        if self._making.setdefault(login, us := object()) is not us:
-            raise EffectFailed(f"A namesake is being given {login} just now")
+        while self._making.setdefault(login, us := object()) is not us:  # noqa: ASYNC110 - loops differ
+            await asyncio.sleep(0.02)  # A namesake is being given it just now.
         try:
             holders = await self._holders(login)
             return _carrying(holders, profile.external_id) if holders else await self._post(login, profile)
