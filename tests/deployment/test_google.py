@@ -2,14 +2,13 @@
 
 import json
 import time
-from datetime import UTC, datetime, timedelta
 from functools import partial
 
 import httpx
 import pytest
 import sqlalchemy as sa
 import trustme
-from google.auth import credentials, crypt, jwt
+from google.auth import crypt, jwt
 from google.cloud.sql import connector
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 from werkzeug import Request, Response
@@ -17,18 +16,13 @@ from werkzeug import Request, Response
 from dayone.errors import Unavailable
 from dayone.local.sender import signed_headers
 from dayone.local.serving import Server
-from tests.support.cloud_sql import INSTANCE, CloudSql
+from tests.support.cloud_sql import INSTANCE, CloudSql, Login
 from tests.support.marks import on_postgres
 from tests.support.rig import HIRE, ROOT, local, soon
 
 RUNTIME = "dayone-runtime@acme.iam"
 SCHEDULER, AUDIENCE = "dayone-scheduler@acme.iam.gserviceaccount.com", "https://nudge.test"
 TRACE = "4bf92f3577b34da6a3ce929d0e0e4736"
-
-
-class Login(credentials.Credentials):
-    def refresh(self, request):
-        self.token, self.expiry = "iam-token", datetime.now(UTC).replace(tzinfo=None) + timedelta(hours=1)
 
 
 @on_postgres

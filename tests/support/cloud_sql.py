@@ -11,6 +11,7 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 import trustme
+from google.auth import credentials
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from werkzeug import Request, Response
@@ -21,9 +22,16 @@ INSTANCE = "acme:europe-west1:dayone"
 NAME = "dayone.sql.test"
 
 
+class Login(credentials.Credentials):
+    def refresh(self, request):
+        self.token, self.expiry = "iam-token", datetime.now(UTC).replace(tzinfo=None) + timedelta(hours=1)
+
+
 class CloudSql:
     def __init__(self, postgres_port):
         self.certificate_requests = []
+        self.silent_at = None  # "admin", "tls", "login" or "statement". What falls silent stays so.
+        self._stopped = threading.Event()
         self._authority = trustme.CA()
         self._address = f"127.0.0.{random.randint(2, 250)}"  # The connector always dials port 3307.
         tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
@@ -32,6 +40,8 @@ class CloudSql:
         self._authority.issue_cert(NAME, common_name="acme:dayone").configure_cert(tls)
 
         def relay(connection, *_):
+            connection.settimeout(None)
+            self._hang_at("tls")
             with (
                 suppress(OSError),
                 tls.wrap_socket(connection, server_side=True) as client,
@@ -40,6 +50,8 @@ class CloudSql:
                 while ready := select.select([client, server], [], [], 30)[0]:
                     if not (data := ready[0].recv(65536)):
                         return
+                    if ready[0] is client:
+                        self._hang_at("login" if b"user\0" in data else "statement" if b"BEGIN" in data else "")
                     (server if ready[0] is client else client).sendall(data)
 
         self._proxy = socketserver.ThreadingTCPServer((self._address, 3307), relay)
@@ -47,7 +59,12 @@ class CloudSql:
         threading.Thread(target=self._proxy.serve_forever, daemon=True).start()
         self.admin = Server(Request.application(self._answer))
 
+    def _hang_at(self, stage):
+        if stage == self.silent_at:
+            self._stopped.wait()
+
     def _answer(self, request):
+        self._hang_at("admin")
         if request.path.endswith("/projects/acme/instances/dayone/connectSettings"):
             body = {
                 "region": "europe-west1",
@@ -76,6 +93,7 @@ class CloudSql:
         return certificate.sign(key, hashes.SHA256()).public_bytes(serialization.Encoding.PEM).decode()
 
     def stop(self):
+        self._stopped.set()
         self.admin.stop()
         self._proxy.shutdown()
         self._proxy.server_close()

@@ -1,5 +1,6 @@
 """Engines and transactions. The differences between Postgres and SQLite end here."""
 
+import re
 import sqlite3
 import ssl
 from collections.abc import Callable, Iterator
@@ -26,6 +27,12 @@ POSTGRES_OPTIONS: dict[str, Any] = {
         "idle_in_transaction_session_timeout": f"{WAIT_SECONDS}s",
     },
 }
+
+_OPTIONS = ("sslmode", "sslrootcert", "unix_sock")
+_BAD_URL = (
+    "DAYONE_DATABASE_URL must be postgresql://USER:PASSWORD@HOST/NAME or sqlite:///FILE. "
+    "Write an @ in NAME as %40"
+)
 
 
 class Database:
@@ -71,11 +78,14 @@ class Database:
         engine.dialect.supports_sane_rowcount = False  # A prepared statement gives no count of rows.
 
         @sa.event.listens_for(engine, "checkout")
-        def replace_if_dead(connection: PreparingConnection, *_: object) -> None:
+        def replace_if_dead(connection: PreparingConnection, entry: Any, _: object) -> None:
             try:
                 connection.begin()
             except (pg8000.dbapi.Error, OSError) as error:
+                if "has_worked" not in entry.info:  # It is new, and another would only fail as slowly.
+                    raise
                 raise sa.exc.DisconnectionError from error
+            entry.info["has_worked"] = True
 
         return engine
 
@@ -148,16 +158,28 @@ def _to_json(value: object) -> str:
 
 def _parse(text: str) -> sa.URL:
     try:
-        url = sa.make_url(text)
+        url = sa.make_url(_with_whole_password(text))
     except (sa.exc.ArgumentError, ValueError):
         url = sa.URL.create("unknown")
     if url.get_backend_name() == "sqlite" and url.database not in {None, "", ":memory:"}:
         return url.set(drivername="sqlite")
     if url.get_backend_name() in {"postgresql", "postgres"}:
-        if unknown := set(url.query) - {"sslmode", "sslrootcert", "unix_sock"}:
+        if unknown := set(url.query) - set(_OPTIONS):
             raise Misconfigured(f"DAYONE_DATABASE_URL has an unknown option: {', '.join(sorted(unknown))}")
         return url.set(drivername="postgresql+pg8000")
-    raise Misconfigured("DAYONE_DATABASE_URL must be postgresql://USER:PASSWORD@HOST/NAME or sqlite:///FILE")
+    raise Misconfigured(_BAD_URL)
+
+
+def _with_whole_password(text: str) -> str:
+    """The password ends at the last @ before the options. SQLAlchemy would end it at the first."""
+    address = re.split(rf"\?(?:{'|'.join(_OPTIONS)})=", text)[0]
+    found = re.fullmatch(r"[\w+]+://[^:/]*:(.*)@([^@]*)", address, re.DOTALL)
+    if not found:
+        return text
+    password, place = found.groups()
+    if "/" not in place and re.search(r"@.*/|/.*\?.*=", password):  # That @ may be in the name or an option.
+        raise Misconfigured(_BAD_URL)
+    return text[: found.start(1)] + password.replace("@", "%40") + text[found.end(1) :]
 
 
 def _tls(url: sa.URL) -> ssl.SSLContext | bool | None:
