@@ -74,7 +74,10 @@ steps:
     waitFor: [deploy]
     secretEnv: [DAYONE_API_TOKEN]
     entrypoint: .venv/bin/python
-    args: [deploy/smoke.py, build/urls.json]
+    args:
+      - deploy/smoke.py
+      - build/urls.json
+      - --job=https://cloudscheduler.googleapis.com/v1/projects/$PROJECT_ID/locations/$_REGION/jobs/dayone-nudge
 
 substitutions:
   _REGION: europe-west1
@@ -85,6 +88,8 @@ availableSecrets:
       versionName: projects/$PROJECT_ID/secrets/DAYONE_API_TOKEN/versions/latest
 
 serviceAccount: projects/$PROJECT_ID/serviceAccounts/dayone-deployer@$PROJECT_ID.iam.gserviceaccount.com
+# `gcloud builds submit` streams a log from a bucket, and not from Cloud Logging.
+logsBucket: gs://$PROJECT_ID-dayone-logs
 options:
-  logging: CLOUD_LOGGING_ONLY
+  logging: GCS_ONLY
 timeout: 3600s

@@ -14,6 +14,7 @@ locals {
   folders = [for file in fileset("${path.module}/../functions", "*/main.py") : dirname(file)]
   # A vendor's function is deployed once the secret that proves its events is set.
   vendors = {
+    bamboohr     = "DAYONE_BAMBOOHR_WEBHOOK_SECRET"
     docusign     = "DAYONE_DOCUSIGN_WEBHOOK_SECRET"
     dropbox_sign = "DAYONE_DROPBOX_SIGN_API_KEY"
     easypost     = "DAYONE_EASYPOST_WEBHOOK_SECRET"
@@ -42,10 +43,21 @@ locals {
   }, var.settings)
 
   # A vendor sends few events, so its function gets half the instances.
-  instances = { for name in keys(local.functions) : name => contains(keys(local.vendors), name) ? ceil(var.capacity.max_instances / 2) : var.capacity.max_instances }
+  instances = merge(
+    { for name in keys(local.functions) : name => contains(keys(local.vendors), name) ? ceil(var.capacity.max_instances / 2) : var.capacity.max_instances },
+    { nudge = coalesce(var.capacity.nudge_instances, var.capacity.max_instances) },
+  )
 
   # During a deploy the old and the new revision both run. Ten are left for Cloud SQL itself and for people.
   connections = 2 * sum(values(local.instances)) * var.capacity.pool_size + 10
+
+  common = { project = var.project, foundation = local.foundation, concurrency = var.capacity.concurrency, environment = local.environment }
+  each = { for name, service in local.functions : name => {
+    service   = service
+    archive   = google_storage_bucket_object.archive[name].name
+    instances = local.instances[name]
+  } }
+  deployed = merge(module.first.functions, module.others.functions)
 }
 
 resource "google_storage_bucket_object" "archive" {
@@ -60,56 +72,23 @@ resource "google_storage_bucket_object" "archive" {
   }
 }
 
-resource "google_cloudfunctions2_function" "this" {
-  for_each = local.functions
-  name     = each.value
-  location = local.foundation.region
+# A project's first function makes a source bucket and a repository that all share. Several at once race for them.
+module "first" {
+  source    = "./functions"
+  functions = { hire_created = local.each["hire_created"] }
+  common    = local.common
+}
 
-  build_config {
-    runtime         = "python313"
-    entry_point     = each.key
-    service_account = "projects/${var.project}/serviceAccounts/${local.foundation.accounts["builder"]}"
-
-    source {
-      storage_source {
-        bucket = local.foundation.source_bucket
-        object = google_storage_bucket_object.archive[each.key].name
-      }
-    }
-  }
-
-  service_config {
-    service_account_email            = local.foundation.accounts["runtime"]
-    min_instance_count               = 0
-    max_instance_count               = local.instances[each.key]
-    max_instance_request_concurrency = var.capacity.concurrency
-    available_cpu                    = "1"
-    available_memory                 = "512Mi"
-    timeout_seconds                  = 120
-    environment_variables            = local.environment
-
-    dynamic "secret_environment_variables" {
-      for_each = toset(local.foundation.secrets)
-      content {
-        key        = secret_environment_variables.key
-        project_id = local.foundation.project_number
-        secret     = secret_environment_variables.key
-        version    = "latest"
-      }
-    }
-  }
-
-  lifecycle {
-    precondition {
-      condition     = local.connections <= local.foundation.max_connections
-      error_message = "These functions can need ${local.connections} connections, and the database has ${local.foundation.max_connections}. Lower var.capacity, or enlarge the database."
-    }
-  }
+module "others" {
+  source     = "./functions"
+  functions  = { for name, function in local.each : name => function if name != "hire_created" }
+  common     = local.common
+  depends_on = [module.first]
 }
 
 # Every function checks its own callers. The nudge is closed to all but the scheduler as well.
 resource "google_cloud_run_service_iam_member" "invoker" {
-  for_each = google_cloudfunctions2_function.this
+  for_each = local.deployed
   location = each.value.location
   service  = each.value.name
   role     = "roles/run.invoker"

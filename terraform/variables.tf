@@ -31,17 +31,18 @@ variable "settings" {
   default     = {}
 
   validation {
-    condition     = !anytrue([for name in keys(var.settings) : can(regex("SECRET|TOKEN|API_KEY|PRIVATE_KEY|SMTP_URL|ALERTS_URL|DATABASE_URL|POOL_SIZE", name))])
+    condition     = !anytrue([for name in keys(var.settings) : can(regex("(SECRET|SECRET_KEY|TOKEN|API_KEY|PRIVATE_KEY|SMTP_URL|ALERTS_URL|DATABASE_URL|POOL_SIZE)$", name))])
     error_message = "Secrets belong in deployment/secrets.env, and the pool's size in var.capacity."
   }
 }
 
 variable "capacity" {
-  description = "The limits of each function. A vendor's gets half of max_instances, rounded up."
+  description = "The limits of each function. A vendor's gets half of max_instances, rounded up. The nudge gets nudge_instances, if that is set."
   type = object({
-    max_instances = optional(number, 2)
-    concurrency   = optional(number, 16)
-    pool_size     = optional(number, 2)
+    max_instances   = optional(number, 2)
+    nudge_instances = optional(number)
+    concurrency     = optional(number, 16)
+    pool_size       = optional(number, 2)
   })
   default = {}
 }

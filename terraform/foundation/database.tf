@@ -52,4 +52,7 @@ resource "google_sql_user" "iam" {
   name           = trimsuffix(google_service_account.this[each.key].email, ".gserviceaccount.com")
   type           = "CLOUD_IAM_SERVICE_ACCOUNT"
   database_roles = each.key == "deployer" ? ["cloudsqlsuperuser"] : null
+
+  # A new instance refuses IAM users for some seconds. Making the database uses some up, and bootstrap tries again.
+  depends_on = [google_sql_database.this]
 }

@@ -63,6 +63,13 @@ resource "google_storage_bucket_iam_member" "deployer" {
   member   = google_service_account.this["deployer"].member
 }
 
+# Cloud Build asks for this role on the bucket of its logs, so that bucket holds nothing else.
+resource "google_storage_bucket_iam_member" "deployer_logs" {
+  bucket = google_storage_bucket.build_logs.name
+  role   = "roles/storage.admin"
+  member = google_service_account.this["deployer"].member
+}
+
 resource "google_secret_manager_secret_iam_member" "runtime" {
   for_each  = google_secret_manager_secret.setting
   secret_id = each.value.id

@@ -21,6 +21,24 @@ resource "google_storage_bucket" "source" {
   depends_on                  = [google_project_service.api]
 }
 
+# `gcloud builds submit` shows a build's log only if it is in a bucket.
+resource "google_storage_bucket" "build_logs" {
+  name                        = "${var.project}-dayone-logs"
+  location                    = var.region
+  uniform_bucket_level_access = true
+  public_access_prevention    = "enforced"
+  depends_on                  = [google_project_service.api]
+
+  lifecycle_rule {
+    condition {
+      age = 30
+    }
+    action {
+      type = "Delete"
+    }
+  }
+}
+
 resource "google_secret_manager_secret" "setting" {
   for_each   = setunion(var.secrets, var.earlier_secrets)
   secret_id  = each.key

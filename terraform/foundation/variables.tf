@@ -13,8 +13,13 @@ variable "secrets" {
   type        = set(string)
 
   validation {
-    condition     = length(setsubtract(["DAYONE_API_TOKEN", "DAYONE_SECRET_KEY", "DAYONE_SMTP_URL", "DAYONE_WEBHOOK_SECRET"], var.secrets)) == 0
-    error_message = "DAYONE_API_TOKEN, DAYONE_SECRET_KEY, DAYONE_SMTP_URL and DAYONE_WEBHOOK_SECRET all need a value in secrets.env."
+    condition     = length(setsubtract(["DAYONE_API_TOKEN", "DAYONE_SECRET_KEY", "DAYONE_WEBHOOK_SECRET"], var.secrets)) == 0
+    error_message = "DAYONE_API_TOKEN, DAYONE_SECRET_KEY and DAYONE_WEBHOOK_SECRET all need a value in secrets.env."
+  }
+
+  validation {
+    condition     = contains(var.secrets, "DAYONE_SMTP_URL") || contains(var.secrets, "DAYONE_MICROSOFT_CLIENT_SECRET")
+    error_message = "Mail needs DAYONE_SMTP_URL in secrets.env, or DAYONE_MICROSOFT_CLIENT_SECRET to go through Microsoft 365."
   }
 }
 
@@ -25,10 +30,10 @@ variable "earlier_secrets" {
 }
 
 variable "database" {
-  description = "The size of the Cloud SQL instance. Raise max_connections only together with the tier's memory."
+  description = "The size of the Cloud SQL instance. Changing the tier or max_connections restarts it."
   type = object({
     tier              = optional(string, "db-custom-1-3840")
-    max_connections   = optional(number, 100)
+    max_connections   = optional(number, 200)
     high_availability = optional(bool, false)
   })
   default = {}

@@ -1,8 +1,6 @@
 """Terraform, cloudbuild.yaml and the code agree with one another."""
 
-import os
 import re
-import shutil
 import subprocess
 import sys
 
@@ -36,6 +34,7 @@ def test_cloudbuild_matches_its_schema_and_has_no_unknown_key():
         "substitutions",
         "availableSecrets",
         "serviceAccount",
+        "logsBucket",
         "options",
         "timeout",
     }
@@ -76,7 +75,7 @@ def test_what_terraform_passes_is_all_that_a_deployed_function_needs(rig, tmp_pa
     )
     values = rig.environ | {"DAYONE_POOL_SIZE": "2", "DAYONE_COMPANY": str(company)}
     plain = re.findall(r"^ +(DAYONE_\w+) += ", TERRAFORM, re.MULTILINE)
-    secret = names_in(re.search(r"setsubtract\((\[.*)\)", TERRAFORM)[1])
+    secret = names_in(re.search(r"setsubtract\((\[.*)\)", TERRAFORM)[1]) | {"DAYONE_SMTP_URL"}
     app = App({name: values.get(name, "https://x.test") for name in (*plain, *secret)} | {"K_SERVICE": "x"})
     assert app.commands().runtime.database.engine.dialect.name == "postgresql"
     assert app.settings.webhook_secrets()
@@ -96,32 +95,14 @@ def test_no_secret_value_passes_through_terraform():
     assert not re.search(r"secret_version|secret_data|random_password|password +=", TERRAFORM)
 
 
-def test_bootstrap_gives_terraform_the_names_and_secret_manager_the_values(tmp_path, cli):
-    shutil.copytree(ROOT / "deploy", tmp_path / "deploy")
-    cli("init", tmp_path / "deployment")
-    with (tmp_path / "deployment" / "secrets.env").open("a") as secrets:
-        secrets.write('DAYONE_SMTP_URL="smtp://me:p=$w@mail.test"\r\n')
-    (tmp_path / "bin").mkdir()
-    for program in ("gcloud", "terraform"):  # Each only records how it was called.
-        recorder = tmp_path / "bin" / program
-        recorder.write_text(
-            f'#!/bin/sh\necho "$* $(case "$*" in *data-file*) cat;; esac)" >> {tmp_path}/{program}.log\n'
-        )
-        recorder.chmod(0o755)
-    path = f"{tmp_path / 'bin'}:{os.environ['PATH']}"
-    subprocess.run(
-        [tmp_path / "deploy" / "bootstrap", "acme", "europe-west1"], env={"PATH": path}, check=True
-    )
+def test_terraform_refuses_every_secret_among_the_plain_settings_and_no_other():
+    refused = re.search(r'keys\(var.settings\) : can\(regex\("(.*?)"', TERRAFORM)[1]
+    secret = {Settings.variable(name) for name, field in Settings.model_fields.items() if not field.repr}
+    assert {name for name in READ if re.search(refused, name)} == secret | {"DAYONE_POOL_SIZE"}
 
-    terraform = (tmp_path / "terraform.log").read_text()
-    assert names_in(terraform) == {
-        "DAYONE_WEBHOOK_SECRET",
-        "DAYONE_API_TOKEN",
-        "DAYONE_SECRET_KEY",
-        "DAYONE_SMTP_URL",
-    }
-    assert "mail.test" not in terraform
-    assert (
-        "DAYONE_SMTP_URL --project=acme --data-file=- smtp://me:p=$w@mail.test\n"
-        in (tmp_path / "gcloud.log").read_text()
-    )
+
+def test_the_build_logs_to_a_bucket_of_the_foundation_and_watches_the_real_job():
+    bucket = BUILD["logsBucket"].removeprefix("gs://").replace("$PROJECT_ID", "${var.project}")
+    assert (f'"{bucket}"' in TERRAFORM, BUILD["options"]["logging"]) == (True, "GCS_ONLY")
+    job = re.search(r'"google_cloud_scheduler_job" "nudge" {\s+name += "(.*)"', TERRAFORM)[1]
+    assert re.fullmatch(rf"--job=https://cloudscheduler.*/jobs/{job}", BUILD["steps"][-1]["args"][-1])

@@ -48,15 +48,38 @@ run "the_database_is_protected_and_each_account_has_only_its_own_rights" {
     error_message = "Building, deploying, running and scheduling must have an account each."
   }
   assert {
-    condition     = google_storage_bucket.source.public_access_prevention == "enforced"
-    error_message = "The source bucket can be made public."
+    condition     = google_storage_bucket.source.public_access_prevention == "enforced" && google_storage_bucket.build_logs.public_access_prevention == "enforced"
+    error_message = "A bucket can be made public."
   }
+  assert {
+    condition     = output.foundation.max_connections == 200 && contains([for flag in google_sql_database_instance.this.settings[0].database_flags : "${flag.name}=${flag.value}"], "max_connections=200")
+    error_message = "The default database is not the one that the functions' tests assume."
+  }
+}
+
+run "mail_through_microsoft_needs_no_smtp" {
+  command = plan
+  variables {
+    secrets = ["DAYONE_API_TOKEN", "DAYONE_MICROSOFT_CLIENT_SECRET", "DAYONE_SECRET_KEY", "DAYONE_WEBHOOK_SECRET"]
+  }
+  assert {
+    condition     = toset(keys(google_secret_manager_secret_iam_member.runtime)) == var.secrets
+    error_message = "The functions cannot read a secret."
+  }
+}
+
+run "no_way_to_send_mail_is_refused" {
+  command = plan
+  variables {
+    secrets = ["DAYONE_API_TOKEN", "DAYONE_SECRET_KEY", "DAYONE_WEBHOOK_SECRET"]
+  }
+  expect_failures = [var.secrets]
 }
 
 run "a_missing_secret_is_refused" {
   command = plan
   variables {
-    secrets = ["DAYONE_API_TOKEN"]
+    secrets = ["DAYONE_API_TOKEN", "DAYONE_SMTP_URL"]
   }
   expect_failures = [var.secrets]
 }
