@@ -89,7 +89,7 @@ availableSecrets:
 
 serviceAccount: projects/$PROJECT_ID/serviceAccounts/dayone-deployer@$PROJECT_ID.iam.gserviceaccount.com
 # `gcloud builds submit` streams a log from a bucket, and not from Cloud Logging.
-logsBucket: gs://$PROJECT_ID-dayone-logs
+logsBucket: gs://$PROJECT_ID-dayone-logs/builds
 options:
   logging: GCS_ONLY
 timeout: 3600s

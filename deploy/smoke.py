@@ -9,7 +9,7 @@ import google.auth
 import httpx
 import tenacity
 from google.auth.transport.requests import AuthorizedSession
-from google.rpc.code_pb2 import Code
+from google.rpc.code_pb2 import Code  # type: ignore[import-untyped]
 
 POLL_SECONDS = 10
 
@@ -40,7 +40,7 @@ def await_nudge(job_url: str, patience: float) -> None:
                 trouble = f"its last call ended with {Code.Name(code) if code in Code.values() else code}"
         if time.monotonic() >= end:
             raise click.ClickException(
-                f"No scheduled nudge succeeded: {trouble}. See the logs of the job and the function dayone-nudge"
+                f"No scheduled nudge succeeded: {trouble}. See the logs of dayone-nudge, job and function"
             )
         time.sleep(POLL_SECONDS)
 
@@ -53,7 +53,9 @@ def await_nudge(job_url: str, patience: float) -> None:
 def main(urls: TextIO, token: str, patience: int, job: str | None) -> None:
     addresses: dict[str, str] = json.load(urls)
 
-    @tenacity.retry(stop=tenacity.stop_after_delay(patience), wait=tenacity.wait_fixed(POLL_SECONDS), reraise=True)
+    @tenacity.retry(
+        stop=tenacity.stop_after_delay(patience), wait=tenacity.wait_fixed(POLL_SECONDS), reraise=True
+    )
     def expect(name: str, method: str, path: str, statuses: set[int], **headers: str) -> None:
         reply = httpx.request(method, addresses[name] + path, headers=headers, timeout=90)
         if reply.status_code not in statuses:

@@ -38,7 +38,11 @@ def bootstrap(tmp_path):
             (tmp_path / f"{name}.log").write_text("")
         done = subprocess.run(
             [tmp_path / "deploy" / "bootstrap", "acme", "europe-west1"],
-            env={"PATH": f"{tmp_path / 'bin'}:{os.environ['PATH']}", "FAILURES": str(failures), "ERROR": error},
+            env={
+                "PATH": f"{tmp_path / 'bin'}:{os.environ['PATH']}",
+                "FAILURES": str(failures),
+                "ERROR": error,
+            },
             capture_output=True,
             text=True,
             check=False,

@@ -11,9 +11,9 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 import trustme
-from google.auth import credentials
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
+from google.auth import credentials
 from werkzeug import Request, Response
 
 from dayone.local.serving import Server
@@ -51,7 +51,9 @@ class CloudSql:
                     if not (data := ready[0].recv(65536)):
                         return
                     if ready[0] is client:
-                        self._hang_at("login" if b"user\0" in data else "statement" if b"BEGIN" in data else "")
+                        self._hang_at(
+                            "login" if b"user\0" in data else "statement" if b"BEGIN" in data else ""
+                        )
                     (server if ready[0] is client else client).sendall(data)
 
         self._proxy = socketserver.ThreadingTCPServer((self._address, 3307), relay)

@@ -20,14 +20,20 @@ def dialled(monkeypatch):
     def dial(url):
         with pytest.raises(Unavailable):
             Database(url).ping()
-        return tuple(given.get(part) for part in ("user", "password", "host", "port", "database", "unix_sock"))
+        return tuple(
+            given.get(part) for part in ("user", "password", "host", "port", "database", "unix_sock")
+        )
 
     monkeypatch.setattr(pg8000.dbapi, "connect", connect)
     return dial
 
 
-@pytest.mark.parametrize("password", ["1234/abc", "a#b", "a?b=c", "a@b", "a:b", "@a@b:1/c?d=#@", "50%", "[a]+ b"])
-@pytest.mark.parametrize("written", [str, lambda password: quote(password, safe="")], ids=["plain", "encoded"])
+@pytest.mark.parametrize(
+    "password", ["1234/abc", "a#b", "a?b=c", "a@b", "a:b", "@a@b:1/c?d=#@", "50%", "[a]+ b"]
+)
+@pytest.mark.parametrize(
+    "written", [str, lambda password: quote(password, safe="")], ids=["plain", "encoded"]
+)
 def test_a_password_works_as_written_or_encoded(dialled, password, written):
     url = f"postgresql://me:{written(password)}@db.test:6543/hires?sslmode=require"
     assert dialled(url) == ("me", password, "db.test", 6543, "hires", None)
