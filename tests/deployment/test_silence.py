@@ -21,6 +21,7 @@ ANSWER_SECONDS = 20
 @pytest.fixture
 def cloud_sql(rig, postgres, database_url, monkeypatch):
     monkeypatch.setitem(POSTGRES_OPTIONS, "timeout", 0.5)
+    monkeypatch.setattr("dayone.durable.storage.cloud_sql.WAIT_SECONDS", 1)
     stand_in = CloudSql(postgres.port)
     real = partial(connector.Connector, credentials=Login(), sqladmin_api_endpoint=stand_in.admin.url)
     with ExitStack() as made:

@@ -43,7 +43,9 @@ class CloudSql:
         usual = socket.getdefaulttimeout()
         socket.setdefaulttimeout(timeout)
         try:
-            return self._connector.connect(self._instance, "pg8000", **self._login, **options)
+            return self._connector.connect(
+                self._instance, "pg8000", timeout=timeout, **self._login, **options
+            )
         finally:
             socket.setdefaulttimeout(usual)
 
