@@ -22,7 +22,7 @@ settings = {{
 }}
 """
 _FOUNDATION = """\
-# database = { tier = "db-custom-2-7680", max_connections = 200, high_availability = true }
+# database = { tier = "db-custom-2-7680", max_connections = 400, high_availability = true }
 """
 
 
