@@ -62,6 +62,7 @@ class DocuSign:
         self.envelopes, self.asked, self.asked_to_void, self.tokens = [], [], [], []
         self.loses_replies = self.refuses_to_void = False
         self.has_consent = True
+        self.limits = {}  # By method: the error code and the headers of a rate limit that is reached.
         self._server = Server(Request.application(self._answer))
         self.receiving = {self.secret_setting: SECRET}
         self.sending = {
@@ -100,6 +101,9 @@ class DocuSign:
             homes = {"another": "na", ACCOUNT: "eu"}
             accounts = [{"account_id": k, "base_uri": f"{self._server.url}/{v}"} for k, v in homes.items()]
             return _json({"accounts": accounts})
+        if request.method in self.limits:
+            code, headers = self.limits[request.method]
+            return Response(json.dumps({"errorCode": code}), 400, headers)
         if request.path == _ENVELOPES:
             return self._create(request.json) if request.method == "POST" else self._list(request.args)
         (envelope,) = (one for one in self.envelopes if request.path == f"{_ENVELOPES}/{one.id}")

@@ -3,6 +3,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -96,3 +97,27 @@ def test_a_mistake_in_the_set_up_is_named_and_not_retried(docusign, settings, ca
     with pytest.raises(EffectFailed, match=cause) as failure:
         asyncio.run(Client(Settings.read(docusign.sending | settings)).status("any"))
     assert failure.value.permanent
+
+
+@pytest.mark.parametrize(
+    ("method", "code", "wait"),
+    [
+        ("PUT", "Hourly_APIInvocation_Envelope_Limit_Exceeded", 3600),
+        ("PUT", "Burst_APIInvocation_Envelope_Limit_Exceeded", 30),
+        ("PUT", "HOURLY_APIINVOCATION_LIMIT_EXCEEDED", 900),
+        ("PUT", "BURST_APIINVOCATION_LIMIT_EXCEEDED", 30),
+        ("GET", "Hourly_Envelope_Polling_Limit_Exceeded", 3600),
+        ("GET", "Burst_Envelope_Polling_Limit_Exceeded", 30),
+    ],
+)
+def test_a_rate_limit_is_waited_out_and_is_no_refusal_to_void(docusign, method, code, wait):
+    client, envelope = Client(Settings.read(docusign.sending)), docusign.make()
+    envelope.state = "signed"
+    docusign.limits = {method: (code, {"X-RateLimit-Reset": str(int(time.time()) + 900)})}
+    with pytest.raises(EffectFailed, match="rate limit") as failure:
+        asyncio.run(client.void(envelope.id))
+    assert (failure.value.permanent, docusign.asked) == (False, [])
+    assert failure.value.retry_after == pytest.approx(wait, rel=0.1)
+    docusign.limits = {}
+    asyncio.run(client.void(envelope.id))
+    assert docusign.asked == [envelope]

@@ -2,6 +2,7 @@
 
 import base64
 import hmac
+import re
 import time
 from collections.abc import Mapping
 from datetime import timedelta
@@ -11,7 +12,7 @@ from urllib.parse import quote, urlsplit
 from pydantic import AliasPath, ConfigDict, Field
 
 from dayone.durable import EffectFailed, Input, Json
-from dayone.integrations.http import Api, checked_url
+from dayone.integrations.http import Api, Tokens, checked_url
 from dayone.integrations.inbound import Event, require_match, secret
 from dayone.onboarding.messages import SignatureNews
 from dayone.onboarding.ports import EnvelopeStatus, Packet
@@ -31,6 +32,9 @@ _EVENTS: dict[str, EnvelopeStatus] = {
     "recipient-autoresponded": "bounced",
     **{f"envelope-{theirs}": ours for theirs, ours in _FINISHED.items()},
 }
+# Such as Hourly_Envelope_Polling_Limit_Exceeded. DocuSign writes the codes in either case.
+_LIMIT = re.compile(r'"errorCode"\s*:\s*"((HOURLY|BURST)_\w+_LIMIT_EXCEEDED)"', re.IGNORECASE)
+_HOUR, _BURST_SECONDS = 3600, 30
 
 
 class _AnyEvent(Input):
@@ -71,10 +75,24 @@ async def receive(headers: Mapping[str, str], body: bytes, settings: Settings) -
     return Event(message, f"{news.envelope_id}:{news.event}", only_if_known=bool(message.packet))
 
 
+def _rate_limit(response: "httpx.Response") -> EffectFailed | None:
+    """These come as 400, like a refusal. Only the account's hourly limit says when it ends."""
+    if (found := _LIMIT.search(response.text)) is None:
+        return None
+    code, reset = found[1].upper(), response.headers.get("X-RateLimit-Reset", "")
+    wait: float = _BURST_SECONDS if code.startswith("BURST") else _HOUR
+    if code == "HOURLY_APIINVOCATION_LIMIT_EXCEEDED":
+        left = int(reset[:12]) - time.time() if reset.isdecimal() else 0
+        wait = left if 0 < left <= _HOUR else _HOUR - time.time() % _HOUR
+    return EffectFailed(f"DocuSign's rate limit is reached ({code})", retry_after=wait)
+
+
 class Client:
     def __init__(self, settings: Settings) -> None:
         url = checked_url(settings.docusign_auth_url, "DAYONE_DOCUSIGN_AUTH_URL")
-        self._auth = Api("DocuSign's sign-in", url)
+        self._tokens = Tokens(self._sign_in)
+        self._auth = Api("DocuSign's sign-in", url, explain=_rate_limit)
+        self._user = Api("DocuSign's sign-in", url, tokens=self._tokens, explain=_rate_limit)
         self._claims = {
             "iss": settings.require("docusign_integration_key"),
             "sub": settings.require("docusign_user_id"),
@@ -84,8 +102,6 @@ class Client:
         self._private_key = settings.require("docusign_private_key").replace("\\n", "\n")
         self._account_id = settings.require("docusign_account_id")
         self._template_id, self._role = settings.docusign_template_id, settings.signer_role
-        self._bearer: dict[str, str] = {}
-        self._renew_at = 0.0
         self._envelopes: Api | None = None
 
     async def find(self, packet: Packet) -> str | None:
@@ -136,20 +152,12 @@ class Client:
                 raise
 
     async def _call(self, method: str, path: str, **options: Any) -> "httpx.Response":
-        if time.monotonic() >= self._renew_at:
-            await self._sign_in()
-        api = self._envelopes = self._envelopes or await self._locate_account()
-        response = await api.call(method, path, headers=self._bearer, accept={401}, **options)
-        if response.is_success:
-            return response
-        await self._sign_in()  # The token ended early.
-        return await api.call(method, path, headers=self._bearer, **options)
+        self._envelopes = self._envelopes or await self._locate_account()
+        return await self._envelopes.call(method, path, **options)
 
-    async def _sign_in(self) -> None:
+    async def _sign_in(self) -> Json:
         form = {"grant_type": "urn:ietf:params:oauth:grant-type:jwt-bearer", "assertion": self._assertion()}
-        token = (await self._auth.call("POST", "/oauth/token", data=form)).json()
-        self._bearer = {"Authorization": f"Bearer {token['access_token']}"}
-        self._renew_at = time.monotonic() + int(token["expires_in"]) * 0.9
+        return dict((await self._auth.call("POST", "/oauth/token", data=form)).json())
 
     def _assertion(self) -> str:
         from joserfc import errors, jwk, jwt
@@ -164,9 +172,10 @@ class Client:
 
     async def _locate_account(self) -> Api:
         """Each account lives on one of DocuSign's hosts."""
-        user = (await self._auth.call("GET", "/oauth/userinfo", headers=self._bearer)).json()
+        user = (await self._user.call("GET", "/oauth/userinfo")).json()
         for account in user.get("accounts") or ():
             if account["account_id"] == self._account_id.lower():
                 host = checked_url(account["base_uri"], "The address of the DocuSign account")
-                return Api("DocuSign", f"{host}/restapi/v2.1/accounts/{account['account_id']}/envelopes")
+                url = f"{host}/restapi/v2.1/accounts/{account['account_id']}/envelopes"
+                return Api("DocuSign", url, tokens=self._tokens, explain=_rate_limit)
         raise EffectFailed("DAYONE_DOCUSIGN_ACCOUNT_ID is not one of this user's accounts", permanent=True)
