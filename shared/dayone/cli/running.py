@@ -50,7 +50,9 @@ def dev(port: int, tick: float) -> None:
 @click.command()
 def nudge() -> None:
     """Do whatever is due, once."""
-    click.echo(json.dumps(app().commands().nudge()))
+    from dayone.web.webhooks import do_what_is_due
+
+    click.echo(json.dumps(do_what_is_due(app())))
 
 
 @click.command()

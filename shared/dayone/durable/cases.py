@@ -61,6 +61,12 @@ class Cases(Generic[S]):
         """The messages that are stored and not yet applied."""
         return self.typed(case_id, self._read.waiting(case_id))
 
+    def signals(self, case_id: str) -> list[Signal]:
+        """All that has been sent to this id or to the case that it leads to, oldest first."""
+        own = self._read.signals(case_id)  # First, since they may be passed on between the reads.
+        owner = self.owner(case_id)
+        return [*self._read.signals(owner), *own] if isinstance(owner, str) and owner != case_id else own
+
     def states(self, case_ids: Iterable[str]) -> Iterator[tuple[str, S | Unreadable]]:
         """Those of these cases that have a state, read in batches. Only their own ids lead to them."""
         return ((case_id, self._load(case_id, stored)) for case_id, stored in self._read.states(case_ids))

@@ -26,6 +26,9 @@ from dayone.durable.workflow import S, Workflow
 from dayone.errors import Invalid, Misconfigured, NotFound, TooFast, Unavailable
 from dayone.logs import log
 
+# The `delivery_id` of a sender that has none. The message is a repeat if it is the last that its case got.
+BY_CONTENT = "@by-content"
+
 
 @dataclass(frozen=True)
 class Reply(Generic[S]):
@@ -120,9 +123,9 @@ class Runtime(Generic[S]):
         """Have the next nudges try all failed work. Returns the number of cases."""
         return self._store.receive_where_failing(self._signal(Retry(case_id="all"), sender, None))
 
-    def nudge(self) -> dict[str, int]:
+    def nudge(self, seconds: float | None = None) -> dict[str, int]:
         """Do what is due, within the time budget, and count the cases by how their resume ended."""
-        results = loops.run_sync(self._worker(self.settings.nudge_seconds).work_off_what_is_due())
+        results = loops.run_sync(self._worker(seconds or self.settings.nudge_seconds).work_off_what_is_due())
         return {"resumed": results.total()} | {
             key: results[key] for key in ("finished", "unfinished", "failed")
         }
@@ -164,6 +167,10 @@ class Runtime(Generic[S]):
         if not self.workflow.takes(message):
             raise Misconfigured(f"{type(message).__name__} is not among the messages of {self.workflow.name}")
         payload = message.payload()
+        if delivery_id == BY_CONTENT:
+            earlier = reversed(self.cases.signals(message.case_id))
+            others = (one.key for one in earlier if (one.kind, one.payload) != (message.kind, payload))
+            delivery_id = f"after {next(others, 'nothing')}"
         key = json.dumps([message.kind, delivery_id or uuid.uuid4().hex, payload], sort_keys=True)
         if "\\u0000" in key.replace("\\\\", ""):
             raise Invalid({"body": "must not hold a null character"})

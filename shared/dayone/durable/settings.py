@@ -21,6 +21,7 @@ class Settings(BaseModel):
     cloud_sql_database: str = "dayone"
     pool_size: int = Field(default=4, ge=1, le=100)
     webhook_secret: str | None = Field(default=None, repr=False)
+    webhook_token: str | None = Field(default=None, repr=False)
     api_token: str | None = Field(default=None, repr=False)
     nudge_audience: str | None = None
     nudge_caller: str | None = None
@@ -64,6 +65,19 @@ class Settings(BaseModel):
         ):
             raise Misconfigured(
                 f"{self.variable(field)} must be whsec_ followed by at least 16 characters of base64"
+            )
+        return found
+
+    def webhook_tokens(self) -> list[str]:
+        """There are several during a rotation, and none unless the setting is given."""
+        found = (self.webhook_token or "").split()
+        if any(len(token) < 32 for token in found):
+            raise Misconfigured(
+                "DAYONE_WEBHOOK_TOKEN must be at least 32 characters long: `openssl rand -hex 32` makes one"
+            )
+        if self.api_token in found:
+            raise Misconfigured(
+                "DAYONE_WEBHOOK_TOKEN must differ from DAYONE_API_TOKEN, which reads everything"
             )
         return found
 

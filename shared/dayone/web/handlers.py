@@ -32,6 +32,7 @@ def _pages(name: str) -> Handler:
 
 WEBHOOKS: dict[str, Handler] = {kind.kind: partial(webhooks.webhook, kind) for kind in messages.PUBLIC}
 WEBHOOKS |= {name: partial(webhooks.vendor, name) for name in VENDORS}
+WEBHOOKS["bamboohr"] = webhooks.bamboohr
 HANDLERS: dict[str, Handler] = {
     **WEBHOOKS,
     "nudge": webhooks.nudge,

@@ -31,13 +31,11 @@ def _json(schema: Json, kind: str = "application/json") -> Json:
     return {"content": {kind: {"schema": schema}}}
 
 
-def _operation(
-    summary: str, security: str | None, reply: Json, body: Json | None = None, **more: object
-) -> Json:
+def _operation(summary: str, security: str, reply: Json, body: Json | None = None, **more: object) -> Json:
     problem = _object(title=_TEXT, status={"type": "integer"}, detail=_TEXT, errors=_OBJECTS)
     return {
         "summary": summary,
-        "security": [{security: []}] if security else [],
+        "security": [{scheme: []} for scheme in security.split()],
         **({"requestBody": {"required": True, **_json(body)}} if body else {}),
         "responses": {
             "200": {"description": "Success", **reply},
@@ -69,15 +67,15 @@ def describe() -> Json:
 
     paths = {
         f"/webhooks/{kind.kind}": {
-            "post": _operation(inspect.getdoc(kind) or "", "signature", _json(schema[Reply]), schema[kind])
+            "post": _operation(
+                inspect.getdoc(kind) or "", "signature webhook_token", _json(schema[Reply]), schema[kind]
+            )
         }
         for kind in PUBLIC
     }
-    for name in VENDORS:
+    for name in sorted([*VENDORS, "bamboohr"]):
         paths[f"/webhooks/{name}"] = {
-            "post": _operation(
-                "The vendor's own event, signed its own way.", None, _json(_TEXT, "text/plain")
-            )
+            "post": _operation("The vendor's own event, signed its own way.", "", _json(_TEXT, "text/plain"))
         }
     paths |= {
         "/nudge": {
@@ -113,6 +111,7 @@ def describe() -> Json:
         "name": "webhook-signature",
         "description": "Standard Webhooks",
     }
+    bearer = {"type": "http", "scheme": "bearer"}
     about = (
         "The paths are those of `dayone dev`. Deployed, each webhook and the nudge is its function's root."
     )
@@ -123,7 +122,11 @@ def describe() -> Json:
         "paths": paths,
         "components": {
             "schemas": used,
-            "securitySchemes": {"signature": signature, "token": {"type": "http", "scheme": "bearer"}},
+            "securitySchemes": {
+                "signature": signature,
+                "token": bearer | {"description": "DAYONE_API_TOKEN"},
+                "webhook_token": bearer | {"description": "DAYONE_WEBHOOK_TOKEN"},
+            },
         },
     }
 

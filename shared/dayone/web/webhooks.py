@@ -2,20 +2,20 @@
 
 import asyncio
 import importlib
+import time
 from dataclasses import asdict
 
 from flask import Request, Response
 
 from dayone.durable import run_sync
-from dayone.durable.functions import json_response, nudged, posted_body, signed_body
+from dayone.durable.functions import json_response, nudged, posted_body, posted_message
 from dayone.integrations.inbound import Adapter
 from dayone.onboarding.messages import Message
 from dayone.wiring import App
 
 
 def webhook(kind: type[Message], request: Request, app: App) -> Response:
-    body, delivery_id = signed_body(request, app.settings)
-    message = kind.parse(body)
+    message, delivery_id = posted_message(request, app.settings, kind)
     return json_response(asdict(app.commands().submit(message, sender="webhook", delivery_id=delivery_id)))
 
 
@@ -34,5 +34,26 @@ def vendor(name: str, request: Request, app: App) -> Response:
     return Response(adapter.REPLY, mimetype="text/plain")
 
 
+def bamboohr(request: Request, app: App) -> Response:
+    """Its event only names a record. That is stored first, so a record that cannot be read now is later."""
+    from dayone.integrations import bamboohr
+
+    body, headers = posted_body(request), {key.lower(): value for key, value in request.headers}
+    if touched := bamboohr.receive(headers, body, app.settings):
+        bamboohr.follow(app.world(), app.settings).submit(touched, sender="bamboohr")
+    return Response("ok", mimetype="text/plain")
+
+
 def nudge(request: Request, app: App) -> Response:
-    return nudged(request, app.settings, lambda: app.commands().nudge())
+    return nudged(request, app.settings, lambda: do_what_is_due(app))
+
+
+def do_what_is_due(app: App) -> dict[str, int]:
+    """The HR system's records come first, with a share of the time, so that their news applies at once."""
+    if not app.settings.bamboohr_webhook_secret:
+        return app.commands().nudge()
+    from dayone.integrations import bamboohr
+
+    seconds, began = app.settings.nudge_seconds, time.monotonic()
+    bamboohr.follow(app.world(), app.settings).nudge(seconds / 4)
+    return app.runtime().nudge(max(seconds / 2, seconds - (time.monotonic() - began)))

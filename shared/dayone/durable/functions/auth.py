@@ -24,19 +24,39 @@ def check_signature(request: Request, body: bytes, settings: Settings) -> str:
             cause = str(error)
         else:
             return request.headers["webhook-id"]
+    if settings.webhook_token and "webhook-signature" not in request.headers:
+        cause += ". If you cannot sign, send the header Authorization: Bearer, with DAYONE_WEBHOOK_TOKEN"
     raise Unauthorized(
         f"webhook-id, webhook-timestamp and webhook-signature do not prove the sender: {cause}"
     )
 
 
-def has_api_token(request: Request, settings: Settings) -> bool:
+def _bears(request: Request, expected: str) -> bool:
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-    expected = settings.api_token
-    return (
-        expected is not None
-        and scheme.lower() == "bearer"
-        and hmac.compare_digest(token.encode(), expected.encode())
-    )
+    return scheme.lower() == "bearer" and hmac.compare_digest(token.strip().encode(), expected.encode())
+
+
+def is_by_token(request: Request) -> bool:
+    """A signed request is judged by its signature alone, since a gateway may add a token of its own."""
+    return "Authorization" in request.headers and "webhook-signature" not in request.headers
+
+
+def check_webhook_token(request: Request, settings: Settings) -> None:
+    if not any(_bears(request, token) for token in settings.webhook_tokens()):
+        cause = (
+            "must be the word Bearer, a space, and DAYONE_WEBHOOK_TOKEN"
+            if settings.webhook_token
+            else "no token is accepted, since DAYONE_WEBHOOK_TOKEN is not set. Set it, or sign the request"
+        )
+        raise Unauthorized(f"Authorization: {cause}", www_authenticate=WWWAuthenticate("bearer"))
+
+
+def has_api_token(request: Request, settings: Settings) -> bool:
+    if settings.api_token is None or not _bears(request, settings.api_token):
+        return False
+    if settings.api_token in (settings.webhook_token or "").split():
+        settings.webhook_tokens()  # It refuses to let one token be both.
+    return True
 
 
 def check_api_token(request: Request, settings: Settings) -> None:

@@ -29,6 +29,10 @@ class Reader:
         """The signals that the case has yet to consume."""
         return [Signal(*row) for row in self._rows(Queries.waiting, case=self._prefix + case_id)]
 
+    def signals(self, case_id: str) -> list[Signal]:
+        """All that the case has received, oldest first."""
+        return [Signal(*row) for row in self._rows(Queries.inbox, case=self._prefix + case_id, after=0)]
+
     def owner(self, kind: str, text: str) -> str | Nobody:
         for row in self._rows(Queries.named, name=self._queries.name(kind, text)):
             return self._owner(row.case_id)
@@ -107,8 +111,7 @@ class Reader:
 
     def records(self, case_id: str) -> Json:
         """Every signal and event that is stored for a case."""
-        inbox = self._rows(Queries.inbox, case=self._prefix + case_id, after=0)
-        return {"signals": [row._asdict() for row in inbox], "events": self.events(case_id)}
+        return {"signals": [vars(signal) for signal in self.signals(case_id)], "events": self.events(case_id)}
 
     def inboxes(self, status: str, *, limit: int, after: str, before: str | None) -> dict[str, list[Signal]]:
         """The signals of the cases in this status, in order of id, next to `after` or `before`."""
