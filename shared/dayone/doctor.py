@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from dayone.durable import TEMPLATES, EffectFailed, Filter, run_sync
 from dayone.errors import DayoneError, Misconfigured
-from dayone.integrations import identity
+from dayone.integrations import bamboohr, identity
 from dayone.onboarding.case.moments import PATIENCE
 from dayone.onboarding.lifecycle import doubts
 from dayone.onboarding.views import SetAside
@@ -63,6 +63,7 @@ async def _hires(app: App) -> str:
 
 async def _secrets(app: App) -> str:
     app.settings.webhook_secrets()
+    app.settings.webhook_tokens()
     app.settings.signing_keys()
     app.settings.require("portal_url")
     app.settings.require("console_url")
@@ -86,6 +87,10 @@ async def _sign_in(app: App) -> str:
     return await identity.check(app.settings)
 
 
+async def _bamboohr(app: App) -> str:
+    return await bamboohr.check(app.settings)
+
+
 async def _model(app: App) -> str:
     if app.settings.model == TEMPLATES:
         return "None is set, so templates write the notes"
@@ -107,6 +112,10 @@ _CHECKS: dict[str, tuple[Callable[[App], Awaitable[str]], str]] = {
     "mail": (_mail, "Check {mail}, and `sender` in the company file."),
     "directory": (_directory, "Check {directory}."),
     "sign-in": (_sign_in, "Check DAYONE_OIDC_CLIENT_ID, its secret and DAYONE_OIDC_ISSUER."),
+    "bamboohr": (
+        _bamboohr,
+        "Check the DAYONE_BAMBOOHR_... settings, and the access level of the key's user.",
+    ),
     "model": (_model, "Check DAYONE_MODEL, and GOOGLE_API_KEY or the Vertex AI settings and role."),
 }
 _MICROSOFT = "the DAYONE_MICROSOFT_... settings, and the app's permissions and their admin consent"
@@ -129,7 +138,10 @@ def _for_these(remedy: str, settings: Settings) -> str:
 
 def examine(app: App) -> list[Finding]:
     findings = []
+    has_bamboohr = any(value for name, value in app.settings if name.startswith("bamboohr"))
     for part, (check, remedy) in _CHECKS.items():
+        if part == "bamboohr" and not has_bamboohr:
+            continue
         try:
             findings.append(Finding(part, True, run_sync(asyncio.wait_for(check(app), SECONDS_EACH))))
         except Exception as error:  # noqa: BLE001 - whatever went wrong is the finding

@@ -70,9 +70,10 @@ def test_back_off_doubles_with_jitter_up_to_a_cap(attempt, retry_after):
 
 
 @pytest.mark.parametrize(
-    ("status", "calls"), [(403, 1), (500, MAX_ATTEMPTS + 3)], ids=["permanent", "retries spent"]
+    ("status", "calls"), [(403, 1), (500, 2 * (MAX_ATTEMPTS + 3))], ids=["permanent", "retries spent"]
 )
 def test_a_lasting_failure_blocks_the_hire_until_retry(rig, gemini, cli, status, calls):
+    """A 500 may be about the filter, so each try asks once more, by another."""
     rig.directory.fault = status
     rig.journey(2)
     for _ in range(MAX_ATTEMPTS + 2):
