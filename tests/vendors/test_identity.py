@@ -1,5 +1,7 @@
 """Each sign-in service is believed in what it vouches for, and in nothing else."""
 
+import asyncio
+
 import httpx
 import oidc_provider_mock
 import pytest
@@ -68,6 +70,11 @@ def test_an_unverified_address_a_guest_and_another_tenant_are_refused(claims, us
 def test_an_issuer_for_every_tenant_is_refused(tenant):
     with pytest.raises(Misconfigured, match="your own tenant"):
         identity.issuer(Settings(oidc_issuer=f"https://login.microsoftonline.com/{tenant}/v2.0"))
+
+
+def test_the_check_notices_another_providers_client_without_its_issuer():
+    with pytest.raises(Misconfigured, match="set DAYONE_OIDC_ISSUER"):
+        asyncio.run(identity.check(Settings(oidc_client_id="0oa1b2c3", oidc_client_secret="s")))
 
 
 @pytest.mark.parametrize(("is_verified", "status"), [(True, 302), (False, 403)])

@@ -11,7 +11,7 @@ from dayone.settings import Settings
 
 Claims = Mapping[str, Any]
 DISCOVERY = "/.well-known/openid-configuration"
-_GOOGLE = "accounts.google.com"
+_GOOGLE, _GOOGLE_CLIENT = "accounts.google.com", ".apps.googleusercontent.com"
 _EVERYONE_AT_MICROSOFT = {"common", "organizations", "consumers", "9188040d-6c67-4c5b-b112-36a304b66dad"}
 
 
@@ -69,6 +69,8 @@ async def check(settings: Settings) -> str:
     """A client's id, secret and redirect address show only when someone signs in."""
     settings.require("oidc_client_secret")
     url = issuer(settings)
+    if urlsplit(url).netloc == _GOOGLE and not settings.require("oidc_client_id").endswith(_GOOGLE_CLIENT):
+        raise Misconfigured("DAYONE_OIDC_CLIENT_ID is not one of Google's, so set DAYONE_OIDC_ISSUER")
     found = (await Api("The sign-in service", url).call("GET", DISCOVERY)).json()
     if lacking := {"openid", "email"} - set(found.get("scopes_supported") or ["openid", "email"]):
         raise EffectFailed(f"The sign-in service lacks the scope {min(lacking)}")
