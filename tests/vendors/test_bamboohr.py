@@ -129,6 +129,35 @@ def test_a_fixed_term_is_no_withdrawal(rig, bamboo):
     assert (hires(rig), details(rig, "employment")) == ({HIRE: "active"}, ["intern"])
 
 
+@pytest.mark.parametrize(("day", "stated"), [("2031-04-07", "2031-08-01"), ("2031-03-03", "2031-03-03")])
+def test_a_fixed_term_hides_no_withdrawal(rig, bamboo, day, stated):
+    bamboo.history = [("2031-04-07", "Intern"), ("2031-08-01", "Terminated")]
+    bamboo.create(**TERMINATED)
+    bamboo.history.append((day, "Terminated"))
+    bamboo.update(terminationDate=stated)
+    bamboo.tell("updated")
+    assert hires(rig) == {HIRE: "cancelled"}
+    bamboo.history.pop()
+    bamboo.update(terminationDate=None)
+    assert rig.tasks(f"{HIRE}-2") == ["rehire"]
+
+
+def test_an_earlier_employments_end_cancels_nobody_whose_fixed_term_is_lifted(rig, bamboo):
+    bamboo.history = [("2029-08-01", "Terminated"), ("2031-04-07", "Intern"), ("2031-08-01", "Terminated")]
+    bamboo.create(**TERMINATED, terminationDate="2029-08-01")
+    bamboo.update(employmentHistoryStatus="Full-Time")
+    assert hires(rig) == {HIRE: "active"}
+
+
+@pytest.mark.parametrize("change", [{"hireDate": None}, TERMINATED])
+def test_people_ops_decides_on_what_only_may_be_a_withdrawal(rig, bamboo, change):
+    bamboo.create()
+    bamboo.update(**change)
+    rig.nudge(hours=2)
+    [mail] = told(rig)
+    assert (hires(rig), "cancel the hire in the console" in mail) == ({HIRE: "active"}, True)
+
+
 def test_a_hire_from_elsewhere_is_followed_and_outlives_a_deleted_record(rig, bamboo):
     rig.journey(1, name="Ada King Lovelace")
     bamboo.create()

@@ -114,11 +114,14 @@ class Client:
             raise EffectFailed("The user of DAYONE_BAMBOOHR_API_KEY may not read hireDate")
         details: Json = {ours: found[theirs] for theirs, ours in _DETAILS.items() if theirs in found}
         details["start_date"] = _day(found["hireDate"])
-        terms, ends = found.get("employmentHistoryStatus") or "", _day(found.get("terminationDate"))
+        terms = found.get("employmentHistoryStatus") or ""
+        ends = stated_end = _day(found.get("terminationDate"))
         if is_terminated := terms == _TERMINATED:  # A fixed term ends so too, and has its terms a row above.
             rows = await self._statuses(employee_id)
             terms = next((status for _, status in rows if status != _TERMINATED), "")
-            ends = next((_day(day) for day, status in rows if status == _TERMINATED), None) or ends
+            days = [day for text, status in rows if status == _TERMINATED and (day := _day(text))]
+            since_hired = (day for day in days if day >= (details["start_date"] or date.max))
+            ends = min(since_hired, default=max(days, default=ends))
         if employment := employment_named(terms):
             details["employment"] = employment
         return Employee(
@@ -126,6 +129,7 @@ class Client:
             manager_id=found.get("supervisorEId"),
             manager=lambda: self._manager(found),
             ends=ends,
+            stated_end=stated_end,
             is_terminated=is_terminated,
             is_active=found.get("status") == "Active",
             has_work_address=bool(found.get("workEmail")),

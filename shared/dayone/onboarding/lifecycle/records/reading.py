@@ -24,6 +24,7 @@ class Employee:
     manager_id: str | None
     manager: Callable[[], Awaitable[Json]]  # It costs a call, so it is read only for a hire.
     ends: date | None
+    stated_end: date | None  # Beside a fixed term's end, it is an earlier employment's or a withdrawal.
     is_terminated: bool  # By the last entry of its history, which may lie ahead.
     is_active: bool
     has_work_address: bool
@@ -115,9 +116,9 @@ class Reading:
         given, ends = employee.details["start_date"], employee.ends
         start = given if given and str(given) != self._said["start_date"] else start
         memory = self._memory._replace(start=given or self._memory.start)
-        is_ended = employee.is_terminated or ends not in {None, memory.past_end}
-        if is_ended and (ends or self._today) <= start:
-            return self._withdraw("Terminated", memory._replace(past_end=ends))
+        is_ended = employee.is_terminated and ends is not None and ends <= start
+        if is_ended or _end_by(start, employee) not in {None, memory.past_end}:
+            return self._withdraw("Terminated", memory._replace(past_end=_end_by(start, employee) or ends))
         details, unfit = await self._details(employee)
         news = {field: value for field, value in details.items() if value != self._said.get(field)}
         if "manager_email" in news:
@@ -126,7 +127,10 @@ class Reading:
             news.pop("manager_name", None)  # It is another manager's name than the one in Dayone.
         if news:
             self._change(news)
-        concern = Concern("unfit", _name(employee), start, unfit) if unfit and start >= self._today else None
+        is_unsure = given is None or (employee.is_terminated and ends is None)
+        concern = None
+        if (is_unsure or unfit) and start >= self._today:
+            concern = Concern("unsure" if is_unsure else "unfit", _name(employee), start, unfit)
         return Verdict(memory, goes_on=start >= self._today - _LATELY, concern=concern)
 
     async def _consider(self, employee: Employee) -> Verdict:
@@ -137,7 +141,9 @@ class Reading:
             return Verdict(
                 memory, concern=None if is_old else Concern("undated", name, None, patience=_IMMINENT)
             )
-        is_reinstated = self._said.get("cancelled") and not employee.ends and not employee.is_terminated
+        ends = [end for end in (employee.ends, employee.stated_end) if end]
+        stands = all(start < end != memory.past_end for end in ends) if ends else not employee.is_terminated
+        is_reinstated = self._said.get("cancelled") and stands
         if start < self._today - _LATELY or (self._hire_id and start == memory.start and not is_reinstated):
             return Verdict(memory)
         if start < self._today:
@@ -153,16 +159,16 @@ class Reading:
         if not details.get("office") and len(self._company.offices) > 1:
             details["office"] = f"(none in {self._system})"  # Like any unknown office, it is a task.
         self._hires.enqueue(HireCreated.parse(details | {"hire_id": self._next_id}), sender=self._sender)
-        past_end = employee.ends if employee.ends and employee.ends <= start else None
         concern_of_fields = Concern("unfit", name, start, unfit) if unfit else None
-        return Verdict(Memory(start, past_end), goes_on=True, concern=concern_of_fields)
+        return Verdict(Memory(start, _end_by(start, employee)), goes_on=True, concern=concern_of_fields)
 
     def _may_be_withdrawn(self, start: date, employee: Employee) -> bool:
         """An end before the start is a withdrawal, unless it is that of an earlier employment."""
-        if (ends := employee.ends) and ends > start:
-            return False
-        is_fresh = ends is not None and ends != self._memory.past_end and ends >= self._today - _LATELY
-        return employee.is_terminated or (is_fresh and not employee.is_active)
+        if employee.is_terminated and (employee.ends or start) <= start:
+            return True
+        end = _end_by(start, employee)
+        is_fresh = end is not None and end != self._memory.past_end and end >= self._today - _LATELY
+        return is_fresh and not employee.is_active
 
     async def _details(self, employee: Employee) -> tuple[Json, list[str]]:
         """The values that a hire can take, as they are stored, and the fields whose values it cannot."""
@@ -184,6 +190,10 @@ class Reading:
 
     def _change(self, fields: Json) -> None:
         self._hires.enqueue(HireChanged.parse(fields | {"hire_id": self._hire_id}), sender=self._sender)
+
+
+def _end_by(start: date, employee: Employee) -> date | None:
+    return employee.stated_end if employee.stated_end and employee.stated_end <= start else None
 
 
 def _name(employee: Employee) -> str:
