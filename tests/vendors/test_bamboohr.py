@@ -63,6 +63,13 @@ def test_a_hire_is_made_once_follows_changes_and_keeps_corrections(rig, bamboo):
     assert (hires(rig), "Lovelace" in str(rig.rows())) == ({}, False)
 
 
+def test_an_employee_who_is_given_a_later_hire_date_is_not_welcomed(rig, bamboo):
+    bamboo.records["7"] = ADA | {"workEmail": "ada@nordlys.example", "status": "Active"}
+    bamboo.update(hireDate="2031-04-14")
+    rig.nudge(hours=2)
+    assert (hires(rig), ["may work here already" in mail for mail in told(rig)]) == ({}, [True])
+
+
 def test_old_employees_are_no_news_and_one_who_has_just_started_is_mentioned(rig, bamboo):
     bamboo.create(hireDate="2019-05-06")
     bamboo.update(department="Design")

@@ -67,7 +67,11 @@ def receive(headers: Mapping[str, str], body: bytes, settings: Settings) -> Touc
     event = body if body.lstrip().startswith(b"{") else dict(parse_qsl(body.decode(errors="replace")))
     if (kind := _AnyEvent.parse(event).type) is None:
         raise Invalid({"type": "is required: in BambooHR, make the webhook event-based and not field-based"})
-    return Touched(case_id=_EmployeeEvent.parse(event).id) if kind in _EVENTS else None
+    return (
+        Touched(case_id=_EmployeeEvent.parse(event).id, is_made=kind.endswith("created"))
+        if kind in _EVENTS
+        else None
+    )
 
 
 def _seconds(stamp: str) -> float:

@@ -81,13 +81,13 @@ class Reading:
             self._has_other_sources = len(sources) > 1
         self._case = cases.state(self._hire_id) if self._hire_id else None
 
-    async def pass_on(self, employee: Employee | None) -> Verdict:
+    async def pass_on(self, employee: Employee | None, *, is_new: bool) -> Verdict:
         start = self._start_of_a_standing_hire()
         if employee is None:
             return self._deleted(start) if start else Verdict(self._memory)
         if start and not self._is_over(start, employee):
             return await self._follow(start, employee)
-        return await self._consider(employee)
+        return await self._consider(employee, is_new=is_new)
 
     def _start_of_a_standing_hire(self) -> date | None:
         if not self._said or self._said.get("cancelled") or (self._case and self._case.cancelled_at):
@@ -133,7 +133,7 @@ class Reading:
             concern = Concern("unsure" if is_unsure else "unfit", _name(employee), start, unfit)
         return Verdict(memory, goes_on=start >= self._today - _LATELY, concern=concern)
 
-    async def _consider(self, employee: Employee) -> Verdict:
+    async def _consider(self, employee: Employee, *, is_new: bool) -> Verdict:
         """A record without a standing hire makes one, if its start lies ahead."""
         start, memory, name = employee.details["start_date"], self._memory, _name(employee)
         if start is None:
@@ -150,6 +150,8 @@ class Reading:
             email = employee.details.get("email") or ""
             is_known = self._hire_id or employee.ends or identity.ever_at(self._hires.cases, [email])
             return Verdict(memory, concern=None if is_known else Concern("started", name, start))
+        if employee.is_active and employee.has_work_address and not (is_new or ends or self._hire_id):
+            return Verdict(memory, concern=Concern("employed", name, start))
         details, unfit = await self._details(employee)
         lacks = [field for field in _NEEDED if field not in details]
         if self._may_be_withdrawn(start, employee) or lacks:
