@@ -142,11 +142,12 @@ class Cases(Generic[S]):
         return self._read.timeline(case_id)
 
     def turns(self, case_id: str, channel: str, *, last: int) -> list[Json]:
-        """What `Runtime.converse` has stored, oldest first: `message`, `reply` and `at`, a Unix time."""
+        """What `Runtime.converse` has stored, oldest first: `message`, the answer, and `at`, a Unix time."""
         events = self._read.events(case_id, channel, last=2 * last)
         texts = [event["content"]["parts"][0]["text"] for event in events]
         return [
             {"message": texts[n], "reply": texts[n + 1], "at": events[n]["timestamp"]}
+            | (events[n + 1].get("custom_metadata") or {})
             for n in range(0, len(events), 2)
         ]
 

@@ -138,21 +138,23 @@ class Runtime(Generic[S]):
         return sorted(agenda.timed(state, self.workflow.jobs(state)), key=lambda entry: entry[0])
 
     def converse(
-        self, case_id: str, channel: str, message: str, answer: Callable[[S], str], author: str
+        self, case_id: str, channel: str, message: str, answer: Callable[[S], Json], author: str
     ) -> None:
-        """Store a turn of chat with the case. Turns come one at a time, and never enter a step's prompt."""
+        """Store a turn of chat with the case. Turns come one at a time, and never enter a step's prompt.
+
+        `answer` gives the `reply`, and whatever else is to be kept with it.
+        """
         worker = self._worker(self.settings.reply_seconds)
         if (lease := self._store.claim(case_id, only_if_due=False)) is None:
             raise TooFast(f"This {self.workflow.noun} is being worked on. Ask again in a moment")
         try:
             if not lease.has_state:
                 raise NotFound(f"There is no {self.workflow.noun} with this id")
-            reply = answer(self.workflow.load(case_id, lease.state, self.cases.now))
-            for who, role, text in (("user", "user", message), (author, "model", reply)):
-                content = {"role": role, "parts": [{"text": text}]}
-                lease.append(
-                    {"id": str(uuid.uuid4()), "invocation_id": channel, "author": who, "content": content}
-                )
+            more = dict(answer(self.workflow.load(case_id, lease.state, self.cases.now)))
+            for who, role, text in (("user", "user", message), (author, "model", more.pop("reply"))):
+                event = {"author": who, "content": {"role": role, "parts": [{"text": text}]}}
+                kept = {"custom_metadata": more} if more and role == "model" else {}
+                lease.append({"id": str(uuid.uuid4()), "invocation_id": channel, **event, **kept})
         finally:
             loops.run_sync(worker.work(lease, Report(case_id)))
 

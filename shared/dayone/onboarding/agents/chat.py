@@ -4,14 +4,12 @@ import json
 import re
 from typing import Any
 
-from google.adk.agents import LlmAgent, RunConfig
-from google.adk.runners import Runner
-from google.adk.sessions import InMemorySessionService
+from google.adk.agents import LlmAgent
 from google.adk.tools.tool_context import ToolContext
-from google.genai import types
 
-from dayone.durable.adk import NO_CONTENT_IN_SPANS, reject_error
+from dayone.durable.adk import reject_error
 from dayone.errors import Invalid
+from dayone.onboarding.agents import talk
 from dayone.onboarding.agents.question import Answer, Question
 from dayone.onboarding.agents.tools import Tools
 from dayone.onboarding.messages import HireChanged, HireCreated, Message
@@ -107,21 +105,7 @@ async def answer(question: Question, world: World) -> Answer:
         tools=tools,
         on_model_error_callback=reject_error,
     )
-    runner = Runner(
-        app_name="chat", agent=agent, session_service=InMemorySessionService(), auto_create_session=True
-    )
-    turn = runner.run_async(
-        user_id="chat",
-        session_id="chat",
-        state_delta=question.state,
-        new_message=types.Content(role="user", parts=[types.Part(text=question.text)]),
-        run_config=RunConfig(max_llm_calls=2, telemetry=NO_CONTENT_IN_SPANS),
-    )
-    last = [event async for event in turn][-1]
+    said = await talk.turn(agent, question)
     if proposals.answer:
         return Answer(proposals.answer[0], model.model, proposals.answer[1])
-    if last.error_code or not last.content:
-        raise RuntimeError(f"The model gave no answer: {last.error_code}")
-    return Answer(
-        "".join(part.text or "" for part in last.content.parts or [] if not part.thought), model.model
-    )
+    return Answer(said, model.model)

@@ -1,6 +1,6 @@
 """A turn of chat, as the agent gets it and answers it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from dayone.durable import Json
 
@@ -23,3 +23,4 @@ class Answer:
     reply: str
     model: str
     proposal: Json | None = None
+    kept: Json = field(default_factory=dict)  # Stored with the turn, such as its `sources`.

@@ -31,7 +31,8 @@ def hire(hire_id: str) -> Response:
 @routes.post("/hires/<hire_id>/chat")
 def chat(hire_id: str) -> Response:
     said = Said.parse(request.get_data())
-    return json_response(asdict(dayone().commands().chat().about(visible_case(hire_id), said, by_staff=True)))
+    answer = dayone().commands().chat().about(visible_case(hire_id), said, by_staff=True)
+    return json_response({"reply": answer.reply, "model": answer.model, "proposal": answer.proposal})
 
 
 @routes.get("/doctor")

@@ -1,0 +1,27 @@
+"""One turn of chat with an agent, on a throwaway session."""
+
+from google.adk.agents import LlmAgent, RunConfig
+from google.adk.runners import Runner
+from google.adk.sessions import InMemorySessionService
+from google.genai import types
+
+from dayone.durable.adk import NO_CONTENT_IN_SPANS
+from dayone.onboarding.agents.question import Question
+
+
+async def turn(agent: LlmAgent, question: Question, *, most_calls: int = 2) -> str:
+    """What it said last, which is nothing if a tool ended the turn."""
+    runner = Runner(
+        app_name="chat", agent=agent, session_service=InMemorySessionService(), auto_create_session=True
+    )
+    events = runner.run_async(
+        user_id="chat",
+        session_id="chat",
+        state_delta=question.state,
+        new_message=types.Content(role="user", parts=[types.Part(text=question.text)]),
+        run_config=RunConfig(max_llm_calls=most_calls, telemetry=NO_CONTENT_IN_SPANS),
+    )
+    last = [event async for event in events][-1]
+    if last.error_code or not last.content:
+        raise RuntimeError(f"The model gave no answer: {last.error_code}")
+    return "".join(part.text or "" for part in last.content.parts or [] if not part.thought)
