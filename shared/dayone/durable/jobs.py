@@ -1,6 +1,6 @@
 """The kinds of work that a workflow can ask for. Listing a job does nothing: the engine runs it when due."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, Literal
@@ -84,6 +84,7 @@ class AgentStep(Effect):
     _: KW_ONLY
     lookups: Sequence[str] = ()  # Read-only tools that it may use first. No other tool is offered.
     shown: Facts | None = None  # Added to the instruction as data. The decision lasts as long as these do.
+    choices: Mapping[str, Sequence[str]] = field(default_factory=dict)  # All that these arguments may hold.
     check: Callable[[Json], Json] | None = None  # Returns the arguments to use, or raises `ValueError`.
     fallback: Json | Callable[[], Json] | None = None  # The arguments to use if the model fails.
     tries: int = 2  # For the model, before the fallback.

@@ -1,6 +1,6 @@
 """What the steps that an agent takes have in common."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from dayone.durable import AgentStep, Facts, Input, Json
@@ -26,9 +26,22 @@ def agent_step(case: Case, world: World, label: str, shown: Facts, **options: An
 
 
 def mail_step(
-    case: Case, world: World, label: str, facts: Facts, *, said: str, then: Callable[[], None] = lambda: None
+    case: Case,
+    world: World,
+    label: str,
+    facts: Facts,
+    *,
+    said: str,
+    then: Callable[[], None] = lambda: None,
+    shown: Facts | None = None,
+    choices: Mapping[str, Sequence[str]] | None = None,
+    check: Callable[[Json], Json] = lambda others: others,
+    fallback: Callable[[], Json] = dict,
 ) -> AgentStep:
-    """A step that sends a mail with the model's note."""
+    """A step that sends a mail with the model's note.
+
+    `shown` adds to what the model is told. `choices`, `check` and `fallback` are for the other arguments.
+    """
     place, tool, following = (
         case.place(world.company),
         FLOW[case.current_step].tool or "",
@@ -39,6 +52,7 @@ def mail_step(
         "manager": case.hire.manager_name,
         "office": place.office and place.office.name,
         "language": place.language,
+        **(shown or {}),
     }
 
     def record(sent: Sent) -> None:
@@ -46,10 +60,14 @@ def mail_step(
         case.note(said, mail=sent, **credit(case, tool))
         then()
 
-    def fallback() -> Json:
-        return {"note": standard_note(case, world, tool)}
+    def checked(args: Json) -> Json:
+        note = _Words.model_validate({"note": args.get("note")}).note
+        return {"note": note, **check({name: value for name, value in args.items() if name != "note"})}
 
-    options = {"check": lambda args: _Words.model_validate(args).model_dump(), "fallback": fallback}
+    def standard() -> Json:
+        return {"note": standard_note(case, world, tool), **fallback()}
+
+    options = {"choices": choices or {}, "check": checked, "fallback": standard}
     return agent_step(case, world, label, shown, facts=facts, record=record, **options)
 
 
