@@ -96,7 +96,7 @@ async def _model(app: App) -> str:
         return "None is set, so templates write the notes"
     from dayone.onboarding.agents.models import ping
 
-    await ping(app.settings.model)
+    await ping(app.settings.model, app.settings.for_model)
     return f"{app.settings.model} answers"
 
 
@@ -116,7 +116,7 @@ _CHECKS: dict[str, tuple[Callable[[App], Awaitable[str]], str]] = {
         _bamboohr,
         "Check the DAYONE_BAMBOOHR_... settings, and the access level of the key's user.",
     ),
-    "model": (_model, "Check DAYONE_MODEL, and GOOGLE_API_KEY or the Vertex AI settings and role."),
+    "model": (_model, "Check DAYONE_MODEL, and {model}."),
 }
 _MICROSOFT = "the DAYONE_MICROSOFT_... settings, and the app's permissions and their admin consent"
 _SETTINGS_OF = {
@@ -133,7 +133,9 @@ def _for_these(remedy: str, settings: Settings) -> str:
     directory = "DAYONE_DIRECTORY"
     with suppress(Misconfigured):
         directory = _SETTINGS_OF.get(settings.directory_kind() or "", directory)
-    return remedy.format(mail=_SETTINGS_OF[settings.mail], directory=directory)
+    model = "GOOGLE_API_KEY or the Vertex AI settings and role"
+    model = model if "gemini-" in settings.model else "its provider's key and address: see docs/models.md"
+    return remedy.format(model=model, mail=_SETTINGS_OF[settings.mail], directory=directory)
 
 
 def examine(app: App) -> list[Finding]:
@@ -143,7 +145,8 @@ def examine(app: App) -> list[Finding]:
         if part == "bamboohr" and not has_bamboohr:
             continue
         try:
-            findings.append(Finding(part, True, run_sync(asyncio.wait_for(check(app), SECONDS_EACH))))
+            seconds = None if part == "model" else SECONDS_EACH  # It has a limit of its own.
+            findings.append(Finding(part, True, run_sync(asyncio.wait_for(check(app), seconds))))
         except Exception as error:  # noqa: BLE001 - whatever went wrong is the finding
             is_plain = isinstance(error, DayoneError | EffectFailed)
             findings.append(

@@ -31,7 +31,7 @@ MISBEHAVIOUR = {
     "returns a malformed call": lambda request: candidate(finish="MALFORMED_FUNCTION_CALL"),
     "returns nothing": lambda request: {},
     "hangs": lambda request: "hang",
-    "gives 429": lambda request: 429,
+    "gives 500": lambda request: 500,
 }
 
 
@@ -87,7 +87,9 @@ def test_the_model_grants_nothing_outside_the_role(rig, gemini, picks):
 def test_a_name_full_of_markup_stays_text(rig, gemini):
     name = "Kim {current_step} <b> {{ 7*7 }} =?utf-8?q?x=0ABcc:_eve?="
     gemini.reply = lambda request: (
-        behave(request) if gemini.bodies[1:] else with_arguments(note="<i>Hi</i>")(request)
+        behave(request)
+        if gemini.bodies[1:]
+        else with_arguments(note="We are <i>so</i> glad to have you.")(request)
     )
     assert rig.journey(name=name)["current_step"] == "COMPLETED"
 
@@ -95,7 +97,7 @@ def test_a_name_full_of_markup_stays_text(rig, gemini):
     assert name in instruction(gemini.requests[0])
     assert f"Hello {name}," in text_of(welcome)
     assert "Kim {current_step} &lt;b&gt;" in text_of(welcome, "html")
-    assert "&lt;i&gt;Hi&lt;/i&gt;" in text_of(welcome, "html")
+    assert "&lt;i&gt;so&lt;/i&gt;" in text_of(welcome, "html")
     assert (laptop["Subject"], laptop["Bcc"]) == (f"Laptop for {name}", None)
     assert rig.accounts()[0]["displayName"] == name
 

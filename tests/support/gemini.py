@@ -10,6 +10,7 @@ from dayone.local.serving import Server
 
 MODEL = "gemini-3.5-flash"
 NOTE = "We cannot wait to build robots with you."
+NOTE_NB = "Vi gleder oss til å bygge roboter sammen med deg."
 REASON = "The team works in it daily."
 
 
@@ -36,7 +37,7 @@ def good_call(request):
     if tool == "provision_software_accounts":
         groups = facts["optional_groups"][:1]
         return call(tool, optional_groups=groups, reasons=[REASON] * len(groups), laptop=facts["laptops"][-1])
-    return call(tool, note=NOTE)
+    return call(tool, note=NOTE_NB if facts.get("language") == "nb" else NOTE)
 
 
 def behave(request):
@@ -44,7 +45,7 @@ def behave(request):
 
 
 class Gemini:
-    """`reply` takes the request's JSON, and returns the reply's JSON, an HTTP status, or "hang"."""
+    """`reply` takes the request's JSON, and returns the reply's JSON, an HTTP status, an error's JSON, or "hang"."""
 
     def __init__(self):
         self.reply = behave
@@ -66,15 +67,13 @@ class Gemini:
         assert request.path.endswith(f"/models/{MODEL}:generateContent")
         self.bodies.append(request.get_data())
         time.sleep(self.delay)
-        reply, status = self.reply(request.get_json()), 200
+        reply = self.reply(request.get_json())
         if reply == "hang":
             self._stopping.wait(60)
             reply = 503
         if isinstance(reply, int):
-            reply, status = (
-                {"error": {"code": reply, "message": "No.", "status": "RESOURCE_EXHAUSTED"}},
-                reply,
-            )
+            reply = {"error": {"code": reply, "message": "No.", "status": "RESOURCE_EXHAUSTED"}}
+        status = reply["error"]["code"] if "error" in reply else 200
         return Response(json.dumps(reply), status, mimetype="application/json")
 
     def stop(self):

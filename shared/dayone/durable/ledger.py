@@ -77,6 +77,8 @@ class Decision(_Entry):
     model: str = ""
     tokens: int = 0
     failures: int = 0
+    refusal: str | None = None  # Why the last call was not accepted. The next try is told.
+    not_before: datetime | None = None  # The model was busy.
 
 
 class Ledger(BaseModel):

@@ -1,5 +1,6 @@
 """The `DAYONE_...` environment variables of any workflow. A field `pool_size` is `DAYONE_POOL_SIZE`."""
 
+import math
 import re
 from collections.abc import Mapping
 from typing import Self
@@ -8,6 +9,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from dayone.durable.storage.database import Database
 from dayone.errors import Invalid, Misconfigured
+
+# How much of each of these one model call may take.
+_MODELS_SHARE = {"lease_seconds": 0.75, "nudge_seconds": 0.4}
 
 
 class Settings(BaseModel):
@@ -27,7 +31,7 @@ class Settings(BaseModel):
     nudge_caller: str | None = None
     lease_seconds: float = Field(default=60, gt=0, le=3600)
     retry_seconds: float = Field(default=30, gt=0, le=3600)
-    model_seconds: float = Field(default=8, gt=0, le=30)
+    model_seconds: float = Field(default=8, gt=0, le=600)
     reply_seconds: float = Field(default=12, gt=0, le=300)
     nudge_seconds: float = Field(default=50, gt=0, le=1800)
     deployed: bool = False
@@ -35,7 +39,9 @@ class Settings(BaseModel):
     @property
     def for_model(self) -> float:
         """Short enough for a nudge to fit it in, so a try that a webhook had no time for is made there."""
-        return min(self.model_seconds, self.lease_seconds * 0.75, self.nudge_seconds * 0.4)
+        return min(
+            self.model_seconds, *(float(getattr(self, name)) * share for name, share in _MODELS_SHARE.items())
+        )
 
     @staticmethod
     def variable(field: str) -> str:
@@ -47,10 +53,28 @@ class Settings(BaseModel):
         values: dict[str, object] = {field: value for field, value in given.items() if value}
         values["deployed"] = "K_SERVICE" in environ  # Cloud Functions and Cloud Run set it.
         try:
-            return cls.model_validate(values)
+            return cls.model_validate(values)._with_room_for_the_model()
         except ValidationError as error:
             problems = Invalid.from_validation(error).problems.items()
             raise Misconfigured(str(Invalid({cls.variable(f): cause for f, cause in problems}))) from None
+
+    def _with_room_for_the_model(self) -> Self:
+        """Limits that are not set grow with the model's. Deployed, a function's timeout must grow first."""
+        needed = {name: math.ceil(self.model_seconds / share) for name, share in _MODELS_SHARE.items()}
+        short = {
+            name: least
+            for name, least in needed.items()
+            if getattr(self, name) * _MODELS_SHARE[name] < self.model_seconds
+        }
+        if "model_seconds" not in self.model_fields_set or not short:
+            return self
+        if self.deployed or short.keys() & self.model_fields_set:
+            wanted = " and ".join(
+                f"{self.variable(name)} of at least {least}" for name, least in short.items()
+            )
+            also = ", and functions whose timeout is longer than a nudge" if self.deployed else ""
+            raise Misconfigured(f"DAYONE_MODEL_SECONDS={self.model_seconds:g} needs {wanted}{also}")
+        return self.model_copy(update=short)
 
     def require(self, field: str) -> str:
         value = getattr(self, field)

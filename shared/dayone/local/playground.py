@@ -20,6 +20,8 @@ from google.genai import types
 
 from dayone.durable import TEMPLATES, AgentStep
 from dayone.durable.adk import Guard, Turn, call, reply
+from dayone.errors import Invalid
+from dayone.local import first_message
 from dayone.local.sandbox import sandbox
 from dayone.onboarding.case import Case
 from dayone.onboarding.case.flow import AWAITED_AT
@@ -45,17 +47,23 @@ def on_stock_services(app: App, name: str) -> AdkApp:
     return AdkApp(name=name, root_agent=app.coordinator(), plugins=[inbox, guard])
 
 
+def _said(*lines: str) -> types.Content:
+    return types.Content(role="model", parts=[types.Part(text="\n".join(lines))])
+
+
 class _Inbox(BasePlugin):
-    """Stands in for the runtime. A new session gets a made-up hire, and `/NAME` is that webhook."""
+    """Stands in for the runtime. A session is the hire that it first names, and `/NAME` is that webhook."""
 
     def __init__(self, app: App) -> None:
         super().__init__("dayone_inbox")
         self._app = app
         self.turns: dict[str, Turn[Case] | None] = {}
 
-    async def before_agent_callback(self, *, agent: BaseAgent, callback_context: CallbackContext) -> None:
+    async def before_agent_callback(
+        self, *, agent: BaseAgent, callback_context: CallbackContext
+    ) -> types.Content | None:
         if agent.parent_agent:
-            return
+            return None
         workflow, now, stored = (
             self._app.runtime().workflow,
             self._app.clock(),
@@ -66,7 +74,13 @@ class _Inbox(BasePlugin):
             "email": "amara@example.com",
             "start_date": now.date() + timedelta(days=28),
         }
-        hire |= stored.get("new_hire_details", {})
+        parts = (callback_context.user_content and callback_context.user_content.parts) or []
+        typed = "".join(part.text or "" for part in parts).strip()
+        try:
+            named = stored.get("new_hire_details") or first_message.hire_in(typed, now.date())
+        except Invalid as error:
+            return _said(f"Nobody was onboarded. {error}. Write it like this: {first_message.EXAMPLE}")
+        hire |= named
         new: dict[str, Any] = {
             "hire_id": f"try-{uuid.uuid4().hex[:8]}",
             "step_since": now,
@@ -76,8 +90,10 @@ class _Inbox(BasePlugin):
             new | {"version": len(workflow.upgrades) + 1} | stored | {"new_hire_details": hire}
         )
         case = workflow.load(state["hire_id"], state, now)
-        parts = (callback_context.user_content and callback_context.user_content.parts) or []
-        typed = "".join(part.text or "" for part in parts).strip()
+        if "hire_id" not in stored:
+            who = f"{case.hire.name} ({case.hire.email}), who starts on {case.hire.start_date}"
+            how = f"To name your own, begin a new session like this: {first_message.EXAMPLE}"
+            case.note(f"Onboarding {who}" if named else f"Onboarding the made-up {who}. {how}")
         for kind in STORED:
             if typed == f"/{kind.kind}" and kind.kind in AWAITED_AT:
                 workflow.apply(case, kind.parse({"hire_id": case.hire_id}).received("the playground", now))
@@ -88,12 +104,30 @@ class _Inbox(BasePlugin):
             key: value for key, value in workflow.dump(case).items() if (key, value) not in stored.items()
         }
         callback_context.state.update(changed)
+        return None
+
+    async def after_agent_callback(
+        self, *, agent: BaseAgent, callback_context: CallbackContext
+    ) -> types.Content | None:
+        """A step ends with its tool's result, so this says what the timeline would."""
+        if not (turn := self.turns.pop(callback_context.session.id, None)):
+            return None
+        lines = [f"{note['what']}." for note in turn.state.ledger.notes]
+        if not turn.is_done:
+            why = (
+                f": {cause}" if (cause := turn.decision.refusal or getattr(turn.error, "cause", None)) else ""
+            )
+            return _said(*lines, f"The step was not taken{why}. Say anything to try again.")
+        if written := (turn.decision.args or {}).get("note"):
+            lines.append(f"The note, by {turn.decision.model}: {written}")
+        awaited = [f"Type /{name} to go on." for name in callback_context.state["pending_signals"]]
+        return _said(*lines, *awaited)
 
     async def before_model_callback(
         self, *, callback_context: CallbackContext, llm_request: LlmRequest
     ) -> LlmResponse | None:
         """While the hire waits, the model may look at the laptop and talk."""
-        if self.turns[callback_context.session.id]:
+        if self.turns.get(callback_context.session.id):
             return None
         state = callback_context.state
         Guard.offer(llm_request, [_LOOKUP] if "hardware_delivered" in state["pending_signals"] else [])

@@ -1,7 +1,7 @@
 """The model proposes, code decides: an ADK plugin around every call of a model or a tool."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from google.adk.agents import BaseAgent, LlmAgent
@@ -16,6 +16,7 @@ from google.adk.tools.tool_context import ToolContext
 from google.adk.utils.instructions_utils import inject_session_state
 from google.genai import types
 
+from dayone.durable.adk import clients
 from dayone.durable.adk.turn import Turn
 from dayone.durable.engine.failures import Miswired, ModelFailed
 from dayone.durable.storage.records import PRIVATE, Json
@@ -53,15 +54,18 @@ class Guard(BasePlugin):
             if not turn.asks_model:
                 tool = llm_request.tools_dict[step.effect]
                 return call(step.effect, turn.without_model(callback_context.agent_name, tool))
+            if isinstance(agent := self._agents[callback_context.agent_name], LlmAgent):
+                clients.warm_up(agent.canonical_model)
             turn.before_model(turn.rounds)
         except Exception as error:  # noqa: BLE001 - the runtime raises it once the turn has ended
             turn.error = error
             return _rejected("it was not asked")
         turn.decision.agent, turn.decision.model = callback_context.agent_name, llm_request.model or ""
         self.offer(llm_request, [step.effect, *(step.lookups if turn.rounds < MOST_LOOKUPS else ())])
+        _narrow(llm_request, step.effect, step.choices)
         must_call = types.FunctionCallingConfig(mode=types.FunctionCallingConfigMode.ANY)
         llm_request.config.tool_config = types.ToolConfig(function_calling_config=must_call)
-        await self._instruct(callback_context, llm_request, step.shown)
+        await self._instruct(callback_context, llm_request, turn)
         turn.rounds += 1
         return None
 
@@ -74,14 +78,16 @@ class Guard(BasePlugin):
         kept = [one for one in declared if one.name in names]
         request.config.tools = [types.Tool(function_declarations=kept)] if kept else None
 
-    async def _instruct(self, context: CallbackContext, request: LlmRequest, shown: object) -> None:
+    async def _instruct(self, context: CallbackContext, request: LlmRequest, turn: Turn[Any]) -> None:
+        shown, refusal = turn.step.shown, turn.decision.refusal
         agent, text = self._agents[context.agent_name], request.config.system_instruction
         if isinstance(agent, LlmAgent) and (agent.sub_agents or agent.parent_agent):
             # This drops what ADK says about transfers: in a step, code does any handing over.
             text, is_final = await agent.canonical_instruction(context)
             text = text if is_final else await inject_session_state(text, context)
         data = [_DATA, json.dumps(shown, ensure_ascii=False, default=str)] if shown is not None else []
-        request.config.system_instruction = "\n".join([str(text or ""), *data])
+        again = [f"Your last answer was refused: {refusal}. Put that right."] if refusal else []
+        request.config.system_instruction = "\n".join([str(text or ""), *again, *data])
 
     async def after_model_callback(
         self, *, callback_context: CallbackContext, llm_response: LlmResponse
@@ -99,11 +105,11 @@ class Guard(BasePlugin):
         if calls and turn.rounds <= MOST_LOOKUPS and all(made.name in step.lookups for made in calls):
             return None
         if [made.name for made in calls] != [step.effect]:
-            return _rejected(f"it did not make exactly one call, of {step.effect}")
+            return _refused(turn, f"it did not make exactly one call, of {step.effect}")
         try:
             args = turn.checked(self._tools[step.effect], calls[0].args or {})
         except ModelFailed as error:
-            return _rejected(str(error))
+            return _refused(turn, str(error))
         except Exception as error:  # noqa: BLE001 - the runtime raises it once the turn has ended
             turn.error = error
             return _rejected("its call could not be checked")
@@ -114,6 +120,8 @@ class Guard(BasePlugin):
     async def on_model_error_callback(
         self, *, callback_context: CallbackContext, llm_request: LlmRequest, error: Exception
     ) -> LlmResponse | None:
+        if clients.status(error) == clients.BUSY and (turn := self._turn_of(callback_context)):
+            turn.busy_for = clients.retry_after(error)
         return reject_error(callback_context, llm_request, error)
 
     async def before_tool_callback(
@@ -126,7 +134,7 @@ class Guard(BasePlugin):
             if tool.name not in {turn.step.effect, *turn.step.lookups} or turn.is_done:
                 raise ModelFailed(f"it did not make exactly one call, of {turn.step.effect}")
             if tool.name == turn.step.effect:
-                turn.decision.args = dict(tool_args)
+                turn.decision.args, turn.decision.refusal = dict(tool_args), None
                 temporary["temp:idempotency_key"] = turn.before_effect()
         except Exception as error:  # noqa: BLE001 - the runtime raises it once the turn has ended
             return _stop(turn, tool_context, error)
@@ -163,17 +171,44 @@ class Guard(BasePlugin):
         return None
 
 
+def _narrow(request: LlmRequest, tool: str, choices: Mapping[str, Sequence[str]]) -> None:
+    """Put the choices into the tool's schema, as enums. ADK caches declarations, so this changes a copy."""
+    declared = getattr((request.config.tools or [None])[0], "function_declarations", None) or []
+    for number, one in enumerate(declared):
+        if one.name != tool or not choices:
+            continue
+        one = declared[number] = one.model_copy(deep=True)
+        if one.parameters:
+            one.parameters_json_schema = one.parameters.json_schema.model_dump(
+                mode="json", by_alias=True, exclude_none=True
+            )
+            one.parameters = None
+        properties = (one.parameters_json_schema or {}).get("properties", {})
+        for name in choices.keys() & properties.keys():
+            for form in properties[name].get("anyOf", [properties[name]]):
+                _limit(form, list(dict.fromkeys(choices[name])))
+
+
+def _limit(schema: Json, allowed: list[str]) -> None:
+    """Providers refuse an empty enum."""
+    if schema.get("type") == "array":
+        schema |= {"items": {"type": "string", "enum": allowed}} if allowed else {"maxItems": 0}
+    elif schema.get("type") == "string" and allowed:
+        schema["enum"] = allowed
+
+
+def _refused(turn: Turn[Any], reason: str) -> LlmResponse:
+    turn.decision.refusal = reason
+    return _rejected(reason)
+
+
 def _stop(turn: Turn[Any], context: ToolContext, error: Exception) -> Json:
     turn.error, context.actions.skip_summarization = error, True
     return dict(_STOPPED)
 
 
 def reject_error(callback_context: CallbackContext, llm_request: LlmRequest, error: Exception) -> LlmResponse:
-    """An error's own text can quote the prompt, so only its kind is kept."""
-    if isinstance(error, ValueError) and "API key" in str(error):
-        return _rejected("it has no API key: set GOOGLE_API_KEY, or GOOGLE_GENAI_USE_VERTEXAI")
-    code = getattr(error, "code", None)
-    return _rejected(f"it answered {code}" if isinstance(code, int) else f"it raised {type(error).__name__}")
+    return _rejected(clients.cause(error))
 
 
 def _rejected(reason: str) -> LlmResponse:

@@ -40,4 +40,4 @@ async def take(turn: Turn[Any], lease: Lease) -> None:
     if turn.error:
         raise turn.error
     if not turn.is_done:
-        raise ModelFailed((problems and problems[-1]) or "it gave no call")
+        raise ModelFailed((problems and problems[-1]) or "it gave no call", busy_for=turn.busy_for)

@@ -19,6 +19,7 @@ from dayone.durable.jobs import TEMPLATES, AgentStep
 from dayone.durable.ledger import Decision, stamp
 from dayone.durable.storage.records import Json
 from dayone.durable.workflow import S, Workflow
+from dayone.errors import Invalid
 
 
 @dataclass
@@ -32,6 +33,7 @@ class Turn(Generic[S]):
     before_effect: Callable[[], str] = lambda: uuid.uuid4().hex
     rounds: int = 0
     error: BaseException | None = None  # What ended it early. ADK would log the text of one that is raised.
+    busy_for: float | None = None  # The seconds that a model which answered 429 asks for.
     is_done: bool = False
 
     def __post_init__(self) -> None:
@@ -39,6 +41,7 @@ class Turn(Generic[S]):
         if step.key not in decisions or not decisions[step.key].fits(step.grounds):
             decisions[step.key] = Decision(facts=stamp(step.grounds))
         self.decision = decision = decisions[step.key]
+        decision.not_before = None
         self.asks_model = decision.args is None and (decision.failures < step.tries or step.fallback is None)
 
     def without_model(self, agent: str, tool: BaseTool) -> Json:
@@ -58,17 +61,29 @@ class Turn(Generic[S]):
         try:
             if isinstance(tool, FunctionTool):
                 _arguments_of(tool.func).model_validate(args)
+            self._refuse_what_was_not_offered(args)
             checked: object = self.step.check(args) if self.step.check else args
         except ValidationError as error:
             # Only names that the tool has are repeated: any other is the model's own text.
             known = set(_arguments_of(tool.func).model_fields) if isinstance(tool, FunctionTool) else set()
             bad = sorted(known & {str(found["loc"][0]) for found in error.errors() if found["loc"]})
             raise ModelFailed(f"its call had a bad or missing {', '.join(bad) or 'extra argument'}") from None
+        except Invalid as error:
+            broken = "; ".join(f"its {name} {rule}" for name, rule in error.problems.items())
+            raise ModelFailed(broken) from None
         except ValueError:
             raise ModelFailed("its call did not pass the step's check") from None
         if not isinstance(checked, dict):
             raise Miswired("The step's check must return the arguments")
         return checked
+
+    def _refuse_what_was_not_offered(self, args: Json) -> None:
+        for name, allowed in self.step.choices.items():
+            value = args.get(name)
+            if value is not None and any(
+                one not in allowed for one in (value if isinstance(value, list) else [value])
+            ):
+                raise Invalid({name: "must be among those offered"})
 
     def finish(self, written: Json, result: Any) -> Json:
         """Take in what the tool wrote and returned, and return the state as it now is."""

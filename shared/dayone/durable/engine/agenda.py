@@ -15,8 +15,13 @@ def timed(state: State, jobs: Iterable[Job]) -> Iterator[tuple[datetime, Job]]:
         attempt = state.attempt(job.key)
         if not state.is_done(job.key, job.facts) and not (attempt and attempt.is_halted):
             due = job.due or state.now
-            due = max(due, (attempt and attempt.retry_at) or due)
+            due = max(due, (attempt and attempt.retry_at) or due, model_is_busy_until(state, job) or due)
             yield job.window(max(due, state.now)) if job.window else due, job
+
+
+def model_is_busy_until(state: State, job: Job) -> datetime | None:
+    decision = state.ledger.decisions.get(job.key)
+    return decision.not_before if decision else None
 
 
 def by_key(jobs: Iterable[Job]) -> dict[str, Job]:

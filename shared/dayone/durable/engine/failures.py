@@ -13,10 +13,15 @@ from dayone.durable.tasks import FAILED
 from dayone.durable.workflow import S, Workflow
 
 Log = Callable[..., None]
+LONGEST_WAIT_SECONDS = 120  # For a busy model. If it asks for more, the fallback does not wait.
 
 
 class ModelFailed(Exception):
     """The model gave no call that could be accepted. The message holds no personal data."""
+
+    def __init__(self, cause: str, *, busy_for: float | None = None) -> None:
+        super().__init__(cause)
+        self.busy_for = busy_for
 
 
 class Miswired(EffectFailed):
@@ -32,7 +37,7 @@ def record(
     if (
         isinstance(error, ModelFailed)
         and isinstance(job, AgentStep)
-        and _has_another_way(state, job, error, log)
+        and _has_another_way(state, job, error, settings, log)
     ):
         return
     failure = _explained(job, error, log)
@@ -61,22 +66,27 @@ def _explained(job: Effect, error: Exception, log: Log) -> EffectFailed:
     if isinstance(error, EffectFailed):
         return error
     if isinstance(error, ModelFailed):
-        return EffectFailed(f"The model failed: {error}")
+        return EffectFailed(f"The model failed: {error}", retry_after=error.busy_for or 0)
     if isinstance(error, TimeoutError):
         return EffectFailed("There was no answer in time")
     log("job_crashed", job, level=logging.ERROR, error=error)
     return EffectFailed(f"There was an unexpected {type(error).__name__}; the error log has its place")
 
 
-def _has_another_way(state: State, step: AgentStep, error: ModelFailed, log: Log) -> bool:
+def _has_another_way(state: State, step: AgentStep, error: ModelFailed, settings: Settings, log: Log) -> bool:
     """Count a failure against the model. False if its tries are spent and the step has no fallback."""
     decision = state.ledger.decisions[step.key]
     decision.failures += 1
+    if (error.busy_for or 0) > LONGEST_WAIT_SECONDS:
+        decision.failures = max(decision.failures, step.tries)
     is_last = decision.failures >= step.tries
     if is_last and step.fallback is None:
         decision.failures = 0
         return False
     then = "Templates finish the step" if is_last else "It is asked again"
+    if error.busy_for is not None and not is_last:
+        wait = backoff(decision.failures, min(settings.retry_seconds, LONGEST_WAIT_SECONDS), error.busy_for)
+        decision.not_before, then = state.now + wait, f"{then} after {wait.total_seconds():.0f} seconds"
     state.note(f"The model failed: {error}. {then}", model=decision.model)
     action, level = ("template_fallback", logging.ERROR) if is_last else ("model_failed", logging.WARNING)
     log(action, step, level=level, reason=str(error))

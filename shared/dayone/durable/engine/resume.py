@@ -89,9 +89,8 @@ class Resume(Generic[S]):
         return self._lease.release(self._stage(), min((due for due, _ in left), default=None))
 
     def _holds_up(self, job: Job) -> bool:
-        return (
-            isinstance(job, Effect) and job.if_it_fails == "block" and self.state.attempt(job.key) is not None
-        )
+        is_begun = self.state.attempt(job.key) or agenda.model_is_busy_until(self.state, job)
+        return isinstance(job, Effect) and job.if_it_fails == "block" and is_begun is not None
 
     def _settle(self) -> None:
         self.state.ledger.now = self._clock()
@@ -174,6 +173,7 @@ class Resume(Generic[S]):
                 raise  # The error is in `record`, which may have left the state half changed.
             self.state.ledger.now = self._clock()
             failures.record(self._workflow, self.state, job, error, self._budget.settings, self._log)
+            self._result_unsaved |= isinstance(error, ModelFailed)  # The next try needs a whole lease.
         else:
             self._result_unsaved = True
             self._log("job_done", job)
@@ -217,13 +217,16 @@ class Resume(Generic[S]):
             self._checkpoint()
 
         def before_model(round_number: int) -> None:
-            if budget.left < budget.for_model and (round_number or not had_time):
+            nonlocal is_cut_short
+            is_cut_short = budget.left < budget.for_model
+            if is_cut_short and (round_number or not had_time or not budget.allows_effect):
                 raise _OutOfTime
             if round_number:
                 self._checkpoint()  # It extends the lease.
             limit.reschedule(asyncio.get_running_loop().time() + min(budget.for_model, budget.left))
 
-        had_time = budget.left >= budget.for_model  # Loading ADK on a cold instance is not the model's time.
+        # Loading ADK on a cold instance takes time from the model. It gets what is left, as a try that is free.
+        had_time, is_cut_short = budget.left >= budget.for_model, False
         from dayone.durable.adk import Turn, runner
 
         turn = Turn(self._workflow, self.state, step, before_model, partial(self._before_effect, step, limit))
@@ -236,6 +239,8 @@ class Resume(Generic[S]):
         except Exception as error:
             if not turn.asks_model or turn.decision.args is not None:
                 raise
+            if isinstance(error, TimeoutError) and is_cut_short:
+                raise _OutOfTime from None
             if isinstance(error, TimeoutError):
                 raise ModelFailed("it gave no answer in time") from error
             if isinstance(error, ModelFailed | Miswired):

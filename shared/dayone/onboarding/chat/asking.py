@@ -1,6 +1,5 @@
 """Asking the model in chat. Whatever it does, there is an answer."""
 
-import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
@@ -18,7 +17,10 @@ def of_the_model(world: World, ask: Callable[[], Awaitable[Answer]]) -> Answer |
     if world.model == TEMPLATES:
         return None
     try:
-        answer = run_sync(asyncio.wait_for(ask(), world.runtime().settings.for_model))
+        from dayone.onboarding.agents import models
+
+        model = world.coordinator().canonical_model
+        answer = run_sync(models.within(world.runtime().settings.for_model, model, ask()))
     except Exception as error:  # noqa: BLE001 - code answers instead
         log("chat_fallback", level=logging.WARNING, error=error)
         return None

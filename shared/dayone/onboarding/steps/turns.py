@@ -3,16 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from dayone.durable import AgentStep, Facts, Input, Json
+from dayone.durable import AgentStep, Facts, Json
 from dayone.onboarding.case import Case
 from dayone.onboarding.case.flow import FLOW
-from dayone.onboarding.fields import Prose
 from dayone.onboarding.mail.sending import Sent
 from dayone.onboarding.ports import World
-
-
-class _Words(Input):
-    note: Prose
+from dayone.onboarding.steps import notes
 
 
 def agent_step(case: Case, world: World, label: str, shown: Facts, **options: Any) -> AgentStep:
@@ -47,7 +43,7 @@ def mail_step(
         FLOW[case.current_step].tool or "",
         case.current_step.following,
     )
-    shown = {
+    told = {
         "name": case.hire.greeting_name,
         "manager": case.hire.manager_name,
         "office": place.office and place.office.name,
@@ -61,14 +57,16 @@ def mail_step(
         then()
 
     def checked(args: Json) -> Json:
-        note = _Words.model_validate({"note": args.get("note")}).note
+        hire = case.hire
+        names = [hire.name, hire.greeting_name, hire.manager_name, world.company.name]
+        note = notes.checked(args.get("note"), place.language, {"role": hire.role, **told}, names)
         return {"note": note, **check({name: value for name, value in args.items() if name != "note"})}
 
     def standard() -> Json:
         return {"note": standard_note(case, world, tool), **fallback()}
 
     options = {"choices": choices or {}, "check": checked, "fallback": standard}
-    return agent_step(case, world, label, shown, facts=facts, record=record, **options)
+    return agent_step(case, world, label, told, facts=facts, record=record, **options)
 
 
 def standard_note(case: Case, world: World, tool: str) -> str:

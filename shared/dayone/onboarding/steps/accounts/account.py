@@ -185,6 +185,7 @@ def jobs(case: Case, world: World) -> Iterator[Job]:
             "Make the account",
             {"optional_groups": role.optional_groups, "laptops": role.choices},
             facts={"number": case.times_done(PROVISION)},
+            choices={"optional_groups": role.optional_groups, "laptop": role.choices},
             check=lambda args: _Picks.model_validate(args, context=role).model_dump(exclude_none=True),
             fallback={"optional_groups": [], "laptop": role.choices[0]},
             record=lambda result: _provided(case, world, result),
