@@ -33,12 +33,22 @@ def elsewhere(rig, tmp_path):
 
 
 def test_adk_run_takes_a_hire_through_on_local_servers(elsewhere, tmp_path):
-    typed = "Start\nI have signed\n/document_signed\n/hardware_delivered\nAnd now?\nexit\n"
+    first = "Onboard kari@example.com\nOnboard Kari Nordmann, kari@example.com, starting 7 April"
+    typed = f"{first}\nI have signed\n/document_signed\n/hardware_delivered\nAnd now?\nexit\n"
     done = subprocess.run(
         [ADK, "run", "playground"], input=typed, capture_output=True, text=True, check=True, **elsewhere
     )
     assert done.stdout.index("current_step is WELCOME_SENT") < done.stdout.index("current_step is COMPLETED")
-    assert len(list(tmp_path.glob("dayone-playground-*/mail/*.eml"))) == 2
+    for said in (
+        "name: is required",
+        "Onboarding Kari Nordmann",
+        "Welcome packet sent",
+        "made, disabled",
+        "plan sent",
+    ):
+        assert said in done.stdout
+    mails = [mail.read_text() for mail in tmp_path.glob("dayone-playground-*/mail/*.eml")]
+    assert ["To: kari@example.com" in mail for mail in mails] == [True, True]
 
 
 def test_adk_web_serves_the_agent(elsewhere):

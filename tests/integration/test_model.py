@@ -70,7 +70,7 @@ def test_a_model_that_fails_once_is_used_on_its_second_try(rig, gemini):
     ],
 )
 def test_a_note_with_a_link_an_address_or_junk_is_never_mailed(rig, gemini, note):
-    gemini.reply = with_arguments(note=note)
+    gemini.reply = with_arguments(note=f"{NOTE} {note} today." if isinstance(note, str) else note)
     rig.send("hire_created")
     assert "We are glad that you are joining us" in text_of(*rig.mails())
 

@@ -45,7 +45,7 @@ def behave(request):
 
 
 class Gemini:
-    """`reply` takes the request's JSON, and returns the reply's JSON, an HTTP status, an error's JSON, or "hang"."""
+    """`reply` takes the request's JSON, and returns a reply's or an error's, an HTTP status, or "hang"."""
 
     def __init__(self):
         self.reply = behave

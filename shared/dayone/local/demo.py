@@ -2,6 +2,7 @@
 
 import json
 import tempfile
+import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from dayone.local.sender import send
 from dayone.onboarding.case.flow import OnboardingStep
 from dayone.onboarding.messages import HireCreated
 from dayone.wiring import App
+
+LONGEST_WAIT_SECONDS = 180
 
 
 def run(hire: HireCreated, environ: Mapping[str, str], say: Callable[[str], None]) -> None:
@@ -40,7 +43,7 @@ def run(hire: HireCreated, environ: Mapping[str, str], say: Callable[[str], None
 
 class _Demo:
     def __init__(self, local: Sandbox, folder: Path, hire_id: str, say: Callable[[str], None]) -> None:
-        # Nobody nudges here, so a slow model gets all its tries within the one request.
+        # Most models get all their tries within the one request.
         self._environ = local.environ | {"DAYONE_REPLY_SECONDS": "55"}
         self.app = App(self._environ)
         self._folder, self._hire_id, self._say = folder, hire_id, say
@@ -53,6 +56,9 @@ class _Demo:
             reply = send(function.url, secret, json.dumps(body).encode(), delivery_id=f"demo-{name}")
         if reply.status_code != 200:
             raise DayoneError(reply.json()["detail"])
+        if reply.json()["outcome"] == "pending":
+            self._say("  The model is slow or busy, so a nudge takes the step.")
+            self._nudge()
         hire = self.app.views().show(self._hire_id)
         news, self._shown = hire["timeline"][self._shown :], len(hire["timeline"])
         for entry in news:
@@ -64,3 +70,12 @@ class _Demo:
             f" Paused, as rows in a database, until {signal}." for signal in hire["pending_signals"]
         )
         self._say(f"  200 {reply.json()['outcome']}. Process killed.{pause}")
+
+    def _nudge(self) -> None:
+        runtime = self.app.runtime()
+        for _ in range(3):
+            due = runtime.next_due()
+            if due is None or (seconds := (due - self.app.clock()).total_seconds()) > LONGEST_WAIT_SECONDS:
+                return
+            time.sleep(max(seconds, 0))
+            runtime.nudge()

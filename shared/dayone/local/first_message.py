@@ -10,9 +10,9 @@ from dayone.onboarding.messages import HireCreated
 EXAMPLE = "Onboard Kari Nordmann, kari@example.com, starting 2031-04-07"
 _ADDRESS = re.compile(r"[\w.+-]+@[\w-]+(\.[\w-]+)*")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|(\d\d?\w{0,2}\.? [^\W\d]+|[^\W\d]+ \d\d?\w{0,2})(,? \d{4})?\b")
-_NO_NAME = """a address an and at begin called date e-mail email employee for he hello her hi hire his i is mail
-    name named new on onboard onboarding our please she start starting starts the their they up we welcome who
-    with set monday tuesday wednesday thursday friday""".split()  # noqa: SIM905 - it reads better as text
+_NO_NAME = """a address an and at begin called date e-mail email employee for he hello her hi hire his i is
+    mail name named new on onboard onboarding our please she start starting starts the their they up we
+    welcome who with set monday tuesday wednesday thursday friday""".split()  # noqa: SIM905 - it reads better as text
 _PARTICLES = {"al", "bin", "da", "de", "del", "den", "der", "di", "la", "van", "von"}
 
 

@@ -101,7 +101,8 @@ class Guard(BasePlugin):
         parts = llm_response.content.parts or [] if llm_response.content else []
         calls = [part.function_call for part in parts if part.function_call]
         if llm_response.error_code:
-            return _rejected(f"its reply ended with {llm_response.error_code}")
+            code = getattr(llm_response.error_code, "value", llm_response.error_code)
+            return _rejected(f"its reply ended with {code}")
         if calls and turn.rounds <= MOST_LOOKUPS and all(made.name in step.lookups for made in calls):
             return None
         if [made.name for made in calls] != [step.effect]:

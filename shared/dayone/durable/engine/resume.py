@@ -216,6 +216,9 @@ class Resume(Generic[S]):
         if self._result_unsaved:
             self._checkpoint()
 
+        # Loading ADK on a cold instance takes time. The model gets what is left, as a try that is free.
+        had_time, is_cut_short = budget.left >= budget.for_model, False
+
         def before_model(round_number: int) -> None:
             nonlocal is_cut_short
             is_cut_short = budget.left < budget.for_model
@@ -225,8 +228,6 @@ class Resume(Generic[S]):
                 self._checkpoint()  # It extends the lease.
             limit.reschedule(asyncio.get_running_loop().time() + min(budget.for_model, budget.left))
 
-        # Loading ADK on a cold instance takes time from the model. It gets what is left, as a try that is free.
-        had_time, is_cut_short = budget.left >= budget.for_model, False
         from dayone.durable.adk import Turn, runner
 
         turn = Turn(self._workflow, self.state, step, before_model, partial(self._before_effect, step, limit))
@@ -239,10 +240,8 @@ class Resume(Generic[S]):
         except Exception as error:
             if not turn.asks_model or turn.decision.args is not None:
                 raise
-            if isinstance(error, TimeoutError) and is_cut_short:
-                raise _OutOfTime from None
             if isinstance(error, TimeoutError):
-                raise ModelFailed("it gave no answer in time") from error
+                raise (_OutOfTime() if is_cut_short else ModelFailed("it gave no answer in time")) from error
             if isinstance(error, ModelFailed | Miswired):
                 raise
             self._log("step_crashed", step, level=logging.ERROR, error=error)

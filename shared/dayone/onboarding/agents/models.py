@@ -23,10 +23,11 @@ class _Absent(BaseLlm):
 
     cause: str = "DAYONE_MODEL is not set"
 
-    def generate_content_async(
+    async def generate_content_async(
         self, llm_request: LlmRequest, stream: bool = False
     ) -> AsyncGenerator[LlmResponse, None]:
         raise Misconfigured(self.cause)
+        yield  # Only the errors of a generator reach ADK's callbacks.
 
 
 class _BriefGemini(Gemini):

@@ -12,7 +12,8 @@ from dayone.onboarding.language import in_language
 
 FEWEST_WORDS = 5
 _GREETING = re.compile(
-    r"\W*(hi|hello|hey|dear|greetings|good (morning|afternoon|day)|hei|heisann|hallo|kjære|god (morgen|dag))\b",
+    r"\W*(hi|hello|hey|dear|greetings|good (morning|afternoon|day)"
+    r"|hei|heisann|hallo|kjære|god (morgen|dag))\b",
     re.IGNORECASE,
 )
 _SIGN_OFF = re.compile(
@@ -38,7 +39,7 @@ class _Words(Input):
 
 
 def checked(written: object, language: str, given: Facts, names: Iterable[str | None]) -> str:
-    """The note as it is to be mailed. `given` is what the model was told, and `names` are those who might sign."""
+    """The note as it is to be mailed. `given` is what the model was told, and `names` might sign it."""
     try:
         note = _Words.model_validate({"note": written}).note
     except ValidationError as error:
