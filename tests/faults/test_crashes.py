@@ -106,16 +106,17 @@ def uncommitted(call, points):
 @pytest.mark.parametrize("webhook", JOURNEY)
 def test_a_kill_at_any_point_ends_as_the_clean_run_does(saboteur, parked_before, gemini, webhook):
     with parked_before(webhook) as rig:
-        points = saboteur.start(rig, webhook)["points"]
+        rewind, points = snapshot(rig), saboteur.start(rig, webhook)["points"]
         clean, clean_mails = end_state(rig), len(rig.mailbox.messages())
-    assert {"before commit", "after commit", "after model", "before mail", "after mail"} <= set(points)
-    assert points[points.index("after model") + 1 :][:2] == ["before commit", "after commit"], (
-        "decide, then act"
-    )
-    print(f"{webhook}: {len(points)} points")
+        assert {"before commit", "after commit", "after model", "before mail", "after mail"} <= set(points)
+        assert points[points.index("after model") + 1 :][:2] == ["before commit", "after commit"], (
+            "decide, then act"
+        )
+        print(f"{webhook}: {len(points)} points")
 
-    for at, name in enumerate(points):
-        with parked_before(webhook) as rig:
+        for at, name in enumerate(points):
+            rewind()
+            gemini.bodies.clear()
             killed = saboteur.start(rig, webhook, at=at, strike=signal.SIGKILL)
             assert (killed["points"], killed["status"]) == (points[: at + 1], None)
             if "after commit" not in killed["points"]:  # Once it is stored, nudges alone must do.

@@ -46,7 +46,16 @@ def _compile_templates_once():
         real(environment, *arguments, **options)
         environment.bytecode_cache = environment.bytecode_cache or templates
 
-    jinja2.Environment.__init__ = init
+    def compile_(environment, source, *arguments, real=jinja2.Environment.compile, **options):
+        """The portal's wording is compiled from its text, which the bytecode cache does not see."""
+        if arguments or options:
+            return real(environment, source, *arguments, **options)
+        if source not in texts:
+            texts[source] = real(environment, source)
+        return texts[source]
+
+    texts = {}
+    jinja2.Environment.__init__, jinja2.Environment.compile = init, compile_
 
 
 class _Statements:
