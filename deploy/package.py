@@ -1,11 +1,13 @@
 """Write one archive for each function. The same files always give the same bytes."""
 
+import os
 import zipfile
 from pathlib import Path
 
 import click
 
 from dayone.errors import Misconfigured
+from dayone.onboarding import handbook
 from dayone.onboarding.company import Company
 
 ROOT = Path(__file__).parents[1]
@@ -28,8 +30,12 @@ def _company_files(file: Path) -> dict[str, Path]:
     named = [("brand.logo", company.brand.logo.path)] if company.brand.logo else []
     for number, document in enumerate(company.documents):
         named += [(f"documents.{number}.file", pdf.path) for pdf in (document.file or {}).values()]
+    if company.handbook:
+        if not handbook.of(company).check():
+            raise Misconfigured("handbook: has no pages. Add one, or remove the key")
+        named += [("handbook", page) for page in handbook.files(company.handbook)]
     for key, path in named:
-        name = path.relative_to(file.parent)
+        name = Path(os.path.relpath(path, file.parent))
         if ".." in name.parts:
             raise Misconfigured(f"{key}: must be inside the company file's own folder, to be deployed")
         files[f"company/{name.as_posix()}"] = path

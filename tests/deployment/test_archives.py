@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -27,6 +28,7 @@ def company(tmp_path):
     (tmp_path / "deployment" / "mail" / "en").mkdir(parents=True)
     (tmp_path / "deployment" / "mail" / "en" / "welcome.txt").write_text("Our own welcome\n\n{{ link }}")
     (tmp_path / "deployment" / "secrets.env").write_text("DAYONE_API_TOKEN=secret")
+    shutil.copytree(EXAMPLE.with_name("example_handbook"), tmp_path / "deployment" / "example_handbook")
     file = tmp_path / "deployment" / "company.toml"
     file.write_text('templates = "mail"\n' + EXAMPLE.read_text().replace("nordlys.example", "nordlys.test"))
     return file
@@ -38,7 +40,12 @@ def test_archives_are_reproducible_and_hold_no_secret_or_local_server(tmp_path, 
         run("package.py", f"--company={company}", f"--out={tmp_path / out}").check_returncode()
     assert (tmp_path / "one" / "nudge.zip").read_bytes() == (tmp_path / "two" / "nudge.zip").read_bytes()
     names = zipfile.ZipFile(tmp_path / "one" / "nudge.zip").namelist()
-    assert {"main.py", "requirements.txt", "company/company.toml"} <= set(names)
+    assert {
+        "main.py",
+        "requirements.txt",
+        "company/company.toml",
+        "company/example_handbook/pay.nb.md",
+    } <= set(names)
     assert [name for name in names if "secrets" in name or "/local/" in name or name.endswith(".pyc")] == []
 
 

@@ -1,6 +1,7 @@
 """Commands that set Dayone up, and check the set-up."""
 
 import os
+import shutil
 import sys
 from pathlib import Path
 
@@ -32,9 +33,9 @@ _FOUNDATION = """\
 @click.option("--mail", type=click.Choice(list(ANSWERS["mail"])), help=QUESTIONS["mail"])
 @click.option("--sign-in", type=click.Choice(list(ANSWERS["sign_in"])), help=QUESTIONS["sign_in"])
 def init(folder: Path, **given: str | None) -> None:
-    """Write a company file, its schema, fresh secrets and Terraform's variables. Existing files are kept.
+    """Write a company file, its schema, a handbook, fresh secrets and Terraform's variables.
 
-    At a terminal it asks what the options do not say.
+    Existing files are kept. At a terminal it asks what the options do not say.
     """
     from dayone.onboarding.company import EXAMPLE, schema
     from dayone.settings import new_secrets
@@ -46,8 +47,10 @@ def init(folder: Path, **given: str | None) -> None:
     settings = [f'  {name} = "{value}"' for name, value in wanted.fixed.items()]
     settings += [f'  # {hint}\n  {name} = ""' for name, hint in wanted.settings.items()]
     generated = "\n".join(f"{name}={value}" for name, value in new_secrets().items())
+    pages_from = EXAMPLE.with_name("example_handbook")
+    company = EXAMPLE.read_text(encoding="utf-8").replace(f'"{pages_from.name}"', '"handbook"'.ljust(18))
     files = {
-        "company.toml": f"#:schema ./{schema.FILE}\n" + EXAMPLE.read_text(encoding="utf-8"),
+        "company.toml": f"#:schema ./{schema.FILE}\n{company}",
         schema.FILE: schema.text(),
         "secrets.env": _SECRETS.format(generated=generated, wanted="\n".join(secrets)),
         "terraform.tfvars": _FUNCTIONS.format(wanted="\n".join(settings)),
@@ -55,13 +58,18 @@ def init(folder: Path, **given: str | None) -> None:
         ".gitignore": "secrets.env\n",
     }
     folder.mkdir(parents=True, exist_ok=True)
+    if not (folder / "company.toml").exists():  # A company of its own gets no made-up pages.
+        is_there = (folder / "handbook").exists()
+        click.echo(f"{'Kept' if is_there else 'Wrote'} {folder / 'handbook'}")
+        if not is_there:
+            shutil.copytree(pages_from, folder / "handbook", copy_function=shutil.copyfile)
     for name, text in files.items():
         path = folder / name
         click.echo(f"{'Kept' if path.exists() else 'Wrote'} {path}")
         if not path.exists():
             path.touch(mode=0o600 if name == "secrets.env" else 0o644)
             path.write_text(text, encoding="utf-8")
-    click.echo("Make company.toml your own, and fill in secrets.env and terraform.tfvars.")
+    click.echo("Make company.toml and the handbook your own, and fill in secrets.env and terraform.tfvars.")
     if not is_new and any(given.values()):
         click.echo("Both were kept. For these choices they need:\n" + "\n".join([*secrets, *settings]))
     pages = dict.fromkeys(filter(None, (ANSWERS[question][name].page for question, name in chosen.items())))

@@ -1,0 +1,94 @@
+"""Full-text search of one language's pages: SQLite's FTS5, in memory, over Snowball stems."""
+
+import math
+import re
+import sqlite3
+import threading
+import unicodedata
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+
+import Stemmer
+
+from dayone.onboarding.handbook import passages
+from dayone.onboarding.handbook.pages import Page
+from dayone.onboarding.handbook.passages import Passage
+
+ENOUGH = 0.5  # The share of a question, by the rarity of its words, that a passage must have.
+_MOST_WORDS = 40
+_SHORTEST_PART = 5  # Of a compound word.
+_WORD = re.compile(r"[^\W_]+")
+_COMMON = frozenset(
+    """a about after all allowed also am an and any anyone anything are as at be been before but by can
+    company could d did do does don during each else for from get gets getting give go going got had handbook
+    happen happens has have hello here hi how i if in into is it just know like ll long m many may me
+    much must my need no not of often ok okay on or our out please policy possible re rule rules s say
+    says shall should so some someone something t take tell than thanks that the their them then there
+    these they this to up us use ve want was we were what when where which who whom why will with would you your
+    alle av bare ble bli blir bruke bør da de deg dem den denne dere deres det dette din dine ditt du eller
+    en er et etter få får fra før gjelder gjør gjøre ha han har hei hos hun hva hvem hvilke hvilken hvilket
+    hvis hvor hvordan hvorfor håndboka håndboken ikke jeg kan lenge lov mange med meg men mi min mine mitt
+    mulig mye må noe noen nå når ofte og også om opp oss på regler reglene seg selskapet sier sin skal
+    skjer som så ta takk tar til trenger ut var ved vi vil vite vår være å""".split()  # noqa: SIM905
+)
+
+
+def words(text: str) -> list[str]:
+    found = _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
+    return [word for word in found if word not in _COMMON]
+
+
+class Index:
+    def __init__(self, language: str, pages: Iterable[Page]) -> None:
+        self._is_norwegian = language in {"nb", "nn"}
+        try:
+            self._stemmer = Stemmer.Stemmer("no" if self._is_norwegian else language, 100_000)
+        except KeyError:
+            self._stemmer = Stemmer.Stemmer("en")
+        self._passages = [passage for page in pages for passage in passages.of(page)]
+        self._lock = threading.Lock()
+        self._db = sqlite3.connect(":memory:", check_same_thread=False)
+        self._db.execute("create virtual table t using fts5(page, heading, body, content='', tokenize=ascii)")
+        self._db.executemany(
+            "insert into t (rowid, page, heading, body) values (?, ?, ?, ?)",
+            ((row, *map(self._stems, _columns(one))) for row, one in enumerate(self._passages)),
+        )
+
+    def _stems(self, text: str) -> str:
+        return " ".join(self._stemmer.stemWords(words(text)))
+
+    def _query(self, word: str) -> str:
+        """Norwegian joins its words: "feriedager" also finds "ferie", and the reverse."""
+        stem = self._stemmer.stemWord(word)
+        forms = [f'"{stem}"']
+        if self._is_norwegian and len(word) >= _SHORTEST_PART:
+            heads = self._stemmer.stemWords(
+                [word[:end] for end in range(_SHORTEST_PART, min(len(word), 20) - 2)]
+            )
+            forms += [f'"{head}"' for head in heads] + [f'"{stem}"*'] * (len(stem) >= _SHORTEST_PART - 1)
+        return " OR ".join(dict.fromkeys(forms))
+
+    def search(self, question: str, keys: Collection[str], enough: float = ENOUGH) -> list[Passage]:
+        """Among the pages with these keys. BM25 ranks, but cannot say that nothing fits: the share does."""
+        allowed = {row for row, one in enumerate(self._passages) if one.page.key in keys}
+        ranks: dict[int, float] = {}
+        shares: dict[int, float] = {}
+        whole = 0.0
+        with self._lock:
+            for query in dict.fromkeys(map(self._query, words(question)[:_MOST_WORDS])):
+                rows = self._db.execute("select rowid, -bm25(t, 1.5, 3, 1) from t where t match ?", [query])
+                hits = {row: rank for row, rank in rows if row in allowed}
+                rarity = math.log(1 + len(allowed) / (len(hits) or 1))
+                whole += rarity
+                for row, rank in hits.items():
+                    ranks[row], shares[row] = ranks.get(row, 0) + rank, shares.get(row, 0) + rarity
+        # The share leads the score, since only it can be compared between languages.
+        return [
+            replace(self._passages[row], score=share / whole + ranks[row] / (ranks[row] + 10))
+            for row, share in shares.items()
+            if share >= enough * whole
+        ]
+
+
+def _columns(passage: Passage) -> tuple[str, str, str]:
+    return " ".join([passage.page.title, *passage.page.keywords]), passage.heading, passage.text
