@@ -135,6 +135,8 @@ def _of_the_note(case: Case, note: str, world: World) -> Iterator[str]:
         yield f"is not in {case.language}"
     if len(words) < _FEWEST_WORDS:
         yield "is too short for a note"
-    yield from (f"has {what}" for what, pattern in _NOT_IN_A_NOTE.items() if re.search(pattern, note, re.I))
+    yield from (
+        f"has {what}" for what, pattern in _NOT_IN_A_NOTE.items() if re.search(pattern, note, re.IGNORECASE)
+    )
     if note.rstrip(". ").endswith(f"\n{world.hires[case.hire or ''].details['name']}"):
         yield "is signed with the hire's name"

@@ -99,7 +99,7 @@ class Stage:
         mails = (one for one in reversed(self._local.mailbox.messages()) if one["To"] == details["email"])
         texts = (body.get_content() for mail in mails if (body := mail.get_body(("plain",))))
         decision = self._app.views().case(key).decision(_TOOLS[case.step or ""])
-        note = str(decision.args["note"]) if decision else ""
+        note = str(decision.args["note"]) if decision and decision.args else ""
         text = next((text for text in texts if " ".join(note.split()) in " ".join(text.split())), None)
         if text is None:
             raise LookupError(f"No mail has the note: {note}")
