@@ -35,6 +35,7 @@ from dayone.onboarding.naming import joined
 
 # `session_id` and `user_id` are what the bodies of Google's onboarding sample use.
 _ID = AliasChoices("hire_id", "session_id")
+_Lines = Annotated[str, StringConstraints(min_length=1, max_length=2000), AfterValidator(lines)]
 NAME_PARTS = ("given_name", "family_name")
 
 
@@ -260,13 +261,22 @@ class HireReport(ByLink):
     detail: Line | None = None
 
 
+class HireAsked(ByLink):
+    """The hire passes a question on to a team."""
+
+    kind = "hire_asked"
+
+    team: Literal["people_ops", "it"]
+    text: Annotated[str, StringConstraints(min_length=1, max_length=1000), AfterValidator(lines)]
+
+
 class NoteToHire(Message):
     """The manager or buddy, by their address, writes to the hire."""
 
     kind = "note_to_hire"
 
     writer: Email
-    text: Annotated[str, StringConstraints(min_length=1, max_length=2000), AfterValidator(lines)]
+    text: _Lines
 
 
 class Erase(Message):
@@ -288,7 +298,7 @@ class TaskClosed(Message):
     kind = "task_closed"
 
     task: Line
-    reason: Line
+    reason: _Lines = Field(description="One line. For a hire's question it is the reply, and may be several.")
     corporate_email: Email | None = None
     approved: bool | None = None
     groups: list[Line] | None = Field(default=None, description="Of those proposed; all, if absent.")
@@ -334,6 +344,7 @@ STORED: list[type[Message]] = [
     TaskNews,
     RenewLink,
     HireReport,
+    HireAsked,
     NoteToHire,
     *_BY_STAFF,
 ]

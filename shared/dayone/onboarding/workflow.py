@@ -18,6 +18,7 @@ from dayone.onboarding.followup import (
     invitations,
     notes,
     notices,
+    questions,
     reminders,
     risks,
 )
@@ -26,6 +27,7 @@ from dayone.onboarding.messages import (
     STORED,
     ByLink,
     Erase,
+    HireAsked,
     HireChanged,
     HireCreated,
     HireReport,
@@ -113,6 +115,8 @@ class Onboarding(Workflow[Case]):
                 return spelling.from_the_hire(case, self.company, message)
             case HireReport():
                 return trouble.apply(case, message)
+            case HireAsked():
+                return questions.apply(case, message)
             case NoteToHire():
                 return notes.apply(case, message)
         raise TypeError(f"No rule takes {message.kind}")
@@ -127,6 +131,7 @@ class Onboarding(Workflow[Case]):
             doubts.settle(case, self.company)
             parcel.settle(case)
             trouble.settle(case)
+            questions.settle(case)
             waits.settle(case)
             plan.settle(case, self.company)
             dates.settle(case)
@@ -150,7 +155,7 @@ class Onboarding(Workflow[Case]):
         if not case.cancelled_at and not case.is_on_hold:
             for step in (account.jobs, laptop.request, welcome.jobs, laptop.loan, plan.jobs, risks.jobs):
                 yield from step(case, world)
-            for news in (documents.jobs, first_sign_in.jobs, notes.jobs, manager.jobs):
+            for news in (documents.jobs, first_sign_in.jobs, notes.jobs, questions.jobs, manager.jobs):
                 yield from news(case, world)
         for followup in (
             dates.jobs,

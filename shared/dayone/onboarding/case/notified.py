@@ -38,6 +38,17 @@ class Note(Stored):
     at: datetime
 
 
+class Asked(Stored):
+    """A question that the hire has passed on to a team."""
+
+    number: int
+    text: str
+    team: str
+    at: datetime
+    link_epoch: int
+    reply: str | None = None
+
+
 class Expected(NamedTuple):
     """In the hire's own details, so that an edit of the company file is no news."""
 
@@ -59,4 +70,5 @@ class Notified(Stored):
     invited_by_hand_for: date | None = Field(default=None, description="A plan went out without invitations.")
     withdraws_invitation: bool = Field(default=False, description="Staff's choice for a cancelled candidate.")
     notes: list[Note] = Field(default=[], description="Those that are still to be sent.")
+    questions: list[Asked] = []
     noted_at: list[datetime] = Field(default=[], description="When the latest ones came.")

@@ -51,6 +51,7 @@ NO_DOCUMENTS = Kind("no-documents", PEOPLE_OPS)
 PARCEL = Kind("parcel", IT, blocks=True)
 LATE_LAPTOP = Kind("late-laptop", IT)
 LAPTOP_TROUBLE = Kind("laptop-trouble", IT)
+QUESTION = Kind("question", PEOPLE_OPS)
 RETURN_LAPTOP = Kind("return-laptop", IT, holds_erasure=True)
 
 _KINDS = {kind.name: kind for kind in list(globals().values()) if isinstance(kind, Kind)}

@@ -1,24 +1,92 @@
-"""Answering a hire."""
+"""Answering a hire, from their own case or the handbook. Code has an answer first, which a model may better."""
 
+import re
 from collections.abc import Awaitable
+from dataclasses import dataclass, replace
 
 from dayone.durable import TEMPLATES, Json
-from dayone.onboarding.agents.question import Answer, Question
+from dayone.logs import log
+from dayone.onboarding import handbook
+from dayone.onboarding.agents.question import Answer
 from dayone.onboarding.case import Case
-from dayone.onboarding.chat import asking, facts
-from dayone.onboarding.followup.standing import Standing
+from dayone.onboarding.chat import asking, checking, topics
+from dayone.onboarding.chat.wording import Wording
+from dayone.onboarding.company.teams import IT, PEOPLE_OPS
 from dayone.onboarding.ports import World
 
+_OF_IT = ("laptop", "sign_in", "it_contact")
+_QUOTED, _NOTE, _ASKED = 600, 380, 240  # Characters: told to the hire, and given to the model.
 
-def answer(world: World, case: Case, text: str, earlier: list[Json]) -> Answer:
-    standing = Standing(case, world.company, world.letters.words(case.place(world.company).language))
-    status = standing.status if case.is_on_hold else f"{standing.status} {standing.start}."
-    known = facts.of(world, case) | {"status": status}
-    question = Question(text, False, known, earlier, case.model_dump(mode="json"))
+
+@dataclass(frozen=True)
+class _Option:
+    """A possible answer. `source` is the key of a handbook page, and `title` what it is called."""
+
+    kind: str
+    text: str
+    source: str | None = None
+    title: str | None = None
+    is_trouble: bool = False
+
+
+def answer(world: World, case: Case, text: str, earlier: list[Json]) -> Answer:  # noqa: ARG001
+    """Each question stands alone, which keeps the prompt small."""
+    wording, company = Wording(case, world), world.company
+    words, matches = wording.words, topics.ranked(text, wording.examples)
+    best = matches[0] if matches and matches[0].score >= topics.POSSIBLE else None
+    team = IT if best and best.topic.startswith(_OF_IT) else PEOPLE_OPS
+    unknown = _Option("unknown", f"{words.cannot_answer} {wording.way_to(team)}")
+    passages = handbook.of(company).search(text, case.traits(company), case.place(company).language, limit=3)
+    pages = [
+        _Option("handbook", quoted, one.page.key, one.page.title)
+        for one in passages
+        if (quoted := checking.excerpt(one.text, text, _QUOTED))
+    ]
+    fact = best and _Option("fact", wording.about(best.topic), is_trouble=best.topic.endswith("trouble"))
+    # A page that has the very words which the topic lacks is the better answer.
+    found = topics.terms(" ".join(f"{one.page.title} {one.heading} {one.text}" for one in passages[:1]))
+    is_fact = best and best.score >= topics.LIKELY and not best.strange & found
+    chosen, model = fact if fact and is_fact else pages[0] if pages else unknown, TEMPLATES
+    if case.is_on_hold:
+        chosen = _Option("fact", wording.standing.status)
+    elif not (best and best.is_sure) and (options := [*pages[:2], *filter(None, [fact])]):
+        chosen, model = _with_the_model(wording, text, options, unknown) or (chosen, model)
+
+    is_offered = chosen is unknown or bool(fact and fact.is_trouble and (chosen is fact or team == IT))
+    kept: Json = {
+        "kind": chosen.kind,
+        "sources": [chosen.source] if chosen.source else [],
+        "retrieved": list(dict.fromkeys(one.page.key for one in passages)),
+        "offer": team if is_offered else None,
+        "team": team,
+        "title": chosen.title,
+    }
+    named = f"\n\n{words.from_handbook}: {chosen.title}" if chosen.title else ""
+    return Answer(chosen.text[: asking.MAX_CHARACTERS - len(named)] + named, model, kept=kept)
+
+
+def _with_the_model(
+    wording: Wording, text: str, options: list[_Option], unknown: _Option
+) -> tuple[_Option, str] | None:
+    """It may pick an option or none, and reword a page. The hire's own facts stay in code's words."""
+    notes = [checking.excerpt(one.text, text, _NOTE if one.source else _NOTE // 2) for one in options]
 
     def ask() -> Awaitable[Answer]:
-        from dayone.onboarding.agents import chat
+        from dayone.onboarding.agents import hire_chat
 
-        return chat.answer(question, world)
+        return hire_chat.answer(text[-_ASKED:], notes, wording.world)
 
-    return asking.of_the_model(world, ask) or Answer(status[: asking.MAX_CHARACTERS], TEMPLATES)
+    if not (said := asking.of_the_model(wording.world, ask)):
+        return None
+    if said.reply.strip(" .") == "NONE":
+        return unknown, said.model
+    reply = " ".join(re.sub(r"\[\d+\]:?", "", said.reply).split())
+    cited = [int(number) - 1 for number in re.findall(r"\[(\d+)\]", said.reply)]
+    fault: str | None = "source"
+    for number in cited[:1] or range(len(notes)):
+        if number in range(len(notes)):
+            option = options[number]
+            if not (fault := checking.fault(reply, notes[number], text, wording.words.language)):
+                return replace(option, text=reply) if option.source else option, said.model
+    log("chat_refused", fault=fault)
+    return None

@@ -20,7 +20,7 @@ RESERVED = frozenset(
     """account account-gone activation address-taken approve blank-field create-account details failed
     gate-failed laptop laptop-trouble late-laptop missed-start no-documents not-done not-started old-account
     optional-groups parcel rehire replaced reset-password return-laptop reuse-account send-documents
-    sent-again set-aside shared-address signature
+    question sent-again set-aside shared-address signature
     start-date unknown-office login-taken spelling unknown-role unsigned who-signed wrong-name""".split()  # noqa: SIM905
 )
 Days = Annotated[int, Field(ge=-260, le=520)]

@@ -47,7 +47,7 @@ def at_risk_from(case: Case, company: Company) -> datetime | None:
     Some time after the start date, only a new blocker does, or a task that erasure waits for.
     """
     found = [task.opened_at for task in case.open_tasks.values() if task.blocks]
-    is_open = any(not task.is_a(tasks.OPTIONAL_GROUPS) for task in case.own_tasks)
+    is_open = any(not task.is_a(tasks.OPTIONAL_GROUPS, tasks.QUESTION) for task in case.own_tasks)
     found += [
         case.hours(item.owner, company).morning(item.due, 1)
         for item in case.checklist.values()
@@ -68,7 +68,7 @@ def _with_lacks(found: list[Lack], *causes: str | None) -> str:
 
 
 def reason(case: Case) -> str:
-    causes = (task.cause for task in case.own_tasks if not task.is_a(tasks.APPROVE))
+    causes = (task.cause for task in case.own_tasks if not task.is_a(tasks.APPROVE, tasks.QUESTION))
     return _with_lacks(case.lacks, missing(case), *causes)
 
 

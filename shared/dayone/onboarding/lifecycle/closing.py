@@ -5,10 +5,13 @@ from dayone.errors import Invalid
 from dayone.onboarding.case import Case, tasks
 from dayone.onboarding.case.flow import OnboardingStep
 from dayone.onboarding.checklist import progress
+from dayone.onboarding.followup import questions
 from dayone.onboarding.lifecycle import changes, remedies
 from dayone.onboarding.messages import TaskClosed
 from dayone.onboarding.ports import Account
 from dayone.onboarding.steps.accounts import account
+
+_LINE = 200
 
 
 def meant(case: Case, task_id: str) -> Task | None:
@@ -23,6 +26,8 @@ def check(case: Case, closing: TaskClosed) -> Task:
         raise Invalid({"task": f"is not open. Open tasks: {listed or 'none'}"})
     if remedies.stands(case, task):
         raise Invalid({"task": remedies.refusal(case, task)})
+    if not task.is_a(tasks.QUESTION) and ("\n" in closing.reason or len(closing.reason) > _LINE):
+        raise Invalid({"reason": f"must be one line of at most {_LINE} characters"})
     asks = tasks.rules(task).asks
     if asks == "address" and not closing.corporate_email:
         raise Invalid({"corporate_email": "is required: give the address of the account that was made"})
@@ -81,5 +86,7 @@ def _act_on(case: Case, task: Task, closing: TaskClosed) -> None:
         changes.cancel(case, by=by, reason="A gate has failed")
     elif task.is_a(tasks.GATE_FAILED, tasks.NOT_DONE):
         progress.end(case, task.subject or "", "waived", by=by, reason=closing.reason)
+    elif task.is_a(tasks.QUESTION):
+        questions.reply(case, task, closing.reason)
     elif task.is_a(FAILED):
         case.retry(by=by)
