@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
-from flask import Blueprint, flash, g, redirect, render_template, request, session, url_for
+from flask import Blueprint, flash, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import Forbidden
 
@@ -15,6 +15,7 @@ from dayone.onboarding.case import Case, tasks
 from dayone.onboarding.commands import Reply
 from dayone.web import desk
 from dayone.web.console import forms
+from dayone.web.console.forms import proposals
 from dayone.web.console.forms.telling import tell
 from dayone.web.console.hires import hire_page
 from dayone.web.console.sign_in import open_to, visible_case
@@ -43,7 +44,6 @@ _ACTIONS = {
 
 
 def _after(reply: Reply, before: Case | None) -> ResponseReturnValue:
-    session.pop("proposal", None)  # It is confirmed, or may no longer fit.
     if reply.current_step is None and reply.outcome is Outcome.APPLIED:
         flash("Erased.")
     else:
@@ -66,6 +66,10 @@ def send(
 
     `allow` judges the message as it will be applied, and not the form's raw text.
     """
+    if proposals.is_stale():
+        flash("That proposal is confirmed already or out of date, so nothing was changed now.", "warn")
+        return redirect(url_for("hires.hire", hire_id=case.hire_id) if case else url_for("chat.general"), 303)
+    fields = {name: value for name, value in fields.items() if name != "proposal"}
     commands, fields = dayone().commands(), fields | ({"hire_id": case.hire_id} if case else {})
     clashes = g.forms.clashes = forms.clashes(case.hire) if case and g.person.is_staff else {}
     try:
@@ -78,7 +82,10 @@ def send(
             if request.form.get("seen") != digest(doubts):
                 return page(doubts=doubts, seen=digest(doubts))
             message = kind.parse(fields | {"start_date_confirmed": True})
-        return _after(commands.submit(message, sender=g.person.name), case)
+        confirmed = proposals.confirmed_by(message)
+        reply = commands.submit(message, sender=g.person.name, delivery_id=confirmed)
+        proposals.settle(confirmed)
+        return _after(reply, case)
     except Invalid as error:
         g.forms.clashes = {name: cause for name, cause in clashes.items() if name not in error.problems}
         holder = commands.known(error.holder) if isinstance(error, Taken) and g.person.is_staff else None

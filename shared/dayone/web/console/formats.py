@@ -7,6 +7,7 @@ from babel.dates import format_date, format_datetime, format_timedelta
 from dayone.durable import Task
 from dayone.onboarding.case import Case
 from dayone.onboarding.case.flow import FLOW
+from dayone.onboarding.chat.staff import FORMS
 from dayone.onboarding.lifecycle import labels
 from dayone.onboarding.views import all_missing
 from dayone.web.console.forms import sentence, stored
@@ -18,6 +19,7 @@ def stands(case: Case, task: Task) -> bool:
 
 
 NAMES = {"FLOW": FLOW, "missing": all_missing, "labels": labels, "stands": stands, "stored": stored}
+NAMES |= {"chat_forms": FORMS}
 
 
 def moment(at: datetime | str) -> str:
