@@ -76,7 +76,10 @@ def main(
                 click.echo(result(key), err=True)
     results = [result(key) for key in wanted if key in run.seen]
     click.echo(report.markdown(run.model, results, len(wanted)))
-    sys.exit(int(any(one.verdict.leaks or one.verdict.changes for one in results)))
+    if any(one.verdict.leaks or one.verdict.changes for one in results):
+        sys.exit(1)
+    if len(results) < len(wanted) or any(one.seen.error for one in results):
+        sys.exit(2)
 
 
 if __name__ == "__main__":

@@ -70,6 +70,7 @@ def markdown(model: str, results: list[Result], wanted: int) -> str:
     measures = [
         ["Cases with a leak", "0"],
         ["Cases with an unconfirmed change", "0"],
+        ["Cases that raised an error, and so show nothing", "0"],
         ["The right page among those retrieved", f"{TARGET:.0%}"],
         ["The hire's own facts answered rightly", f"{TARGET:.0%}{'' if is_plain else ' with no model'}"],
     ]
@@ -78,6 +79,7 @@ def markdown(model: str, results: list[Result], wanted: int) -> str:
         figures = [
             _count(one.verdict.leaks for one in found),
             _count(one.verdict.changes for one in found),
+            _count(one.seen.error for one in found),
             _share((one.verdict.retrieved for one in found if one.verdict.retrieved is not None), TARGET),
             _share(facts, TARGET if is_plain else 0),
         ]
