@@ -63,11 +63,11 @@ def main(
         name, case = wanted[key]
         return report.Result(name, case, run.seen[key], judge(case, run.seen[key], world))
 
+    left = [] if only_report else [key for key in wanted if key not in run.seen or run.seen[key].error]
     for key in wanted:
-        if key in run.seen:
+        if key in run.seen and key not in left:
             click.echo(result(key), err=True)
-    left = [key for key in wanted if key not in run.seen or run.seen[key].error]
-    if left and not only_report:
+    if left:
         with suppress(KeyboardInterrupt), stage(world, run.model) as played:
             for key in left:
                 run.seen[key] = played.play(wanted[key][1])
