@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 @click.option("--start-date", metavar="YYYY-MM-DD", help="Or +30.  [default: in four weeks]")
 def show_preview(file: Path | None, **options: str | None) -> None:
     """Show what a kind of hire would get, from whom and when. Nothing is sent or stored."""
+    from dayone.onboarding import handbook
     from dayone.onboarding.company import Company
     from dayone.onboarding.mail.letters import Letters
     from dayone.onboarding.preview import preview
@@ -33,6 +34,7 @@ def show_preview(file: Path | None, **options: str | None) -> None:
     dayone = app()
     company, now = Company.load(file) if file else dayone.company(), dayone.clock()
     Letters(company).check()
+    handbook.of(company).check()
     sections = preview(company, with_real_dates(options, now), now)
     click.echo(f"A made-up hire at {company.name}. Nothing is sent. Times are the hire's own.")
     for section in sections:

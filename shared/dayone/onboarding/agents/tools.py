@@ -45,7 +45,12 @@ class Tools:
             "is_lost_or_returned": parcel.id in parcel.failed,
         }
 
-    async def send_day_one_schedule(self, note: str, tool_context: ToolContext) -> dict[str, Any]:
-        """Mail the plan for the first day to the hire, with your personal note."""
+    async def send_day_one_schedule(
+        self, note: str, tool_context: ToolContext, pages: list[str] | None = None
+    ) -> dict[str, Any]:
+        """Mail the plan for the first day to the hire, with your personal note.
+
+        `pages` are up to three keys of `handbook`, if it is given: those most useful in the hire's role.
+        """
         state = tool_context.state
         return dict(await plan.send(state["temp:state"], self._world, state["temp:idempotency_key"], note))

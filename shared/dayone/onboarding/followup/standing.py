@@ -8,7 +8,7 @@ from dayone.onboarding.case import Case, moments, papers, tasks
 from dayone.onboarding.case.flow import OnboardingStep
 from dayone.onboarding.company import Company
 from dayone.onboarding.mail.letters import format_day
-from dayone.onboarding.steps import agenda
+from dayone.onboarding.steps import agenda, personal, plan
 from dayone.onboarding.steps.accounts import first_sign_in
 
 
@@ -54,6 +54,10 @@ class Standing:
         first, *later = agenda.days(self.case, self.company)
         later = [day for day in later if any(slot.end > self.case.now for slot in day.slots)]
         return later if self.is_over else [first, *later]
+
+    @property
+    def personal(self) -> personal.Personal:
+        return plan.personal_part(self.case, self.company)
 
     @property
     def begins(self) -> datetime:

@@ -14,22 +14,25 @@ from dayone.onboarding.handbook import passages
 from dayone.onboarding.handbook.pages import Page
 from dayone.onboarding.handbook.passages import Passage
 
-ENOUGH = 0.5  # The share of a question, by the rarity of its words, that a passage must have.
+ENOUGH = 0.51  # The share of a question, by the rarity of its words, that a passage must have.
 _MOST_WORDS = 40
 _SHORTEST_PART = 5  # Of a compound word.
 _WORD = re.compile(r"[^\W_]+")
 _COMMON = frozenset(
     """a about after all allowed also am an and any anyone anything are as at be been before but by can
-    company could d did do does don during each else for from get gets getting give go going got had handbook
-    happen happens has have hello here hi how i if in into is it just know like ll long m many may me
-    much must my need no not of often ok okay on or our out please policy possible re rule rules s say
-    says shall should so some someone something t take tell than thanks that the their them then there
-    these they this to up us use ve want was we were what when where which who whom why will with would you your
-    alle av bare ble bli blir bruke bør da de deg dem den denne dere deres det dette din dine ditt du eller
-    en er et etter få får fra før gjelder gjør gjøre ha han har hei hos hun hva hvem hvilke hvilken hvilket
-    hvis hvor hvordan hvorfor håndboka håndboken ikke jeg kan lenge lov mange med meg men mi min mine mitt
-    mulig mye må noe noen nå når ofte og også om opp oss på regler reglene seg selskapet sier sin skal
-    skjer som så ta takk tar til trenger ut var ved vi vil vite vår være å""".split()  # noqa: SIM905
+    company could d day did do does don during each else feel feeling first for from get gets
+    getting give go going got had handbook happen happens has have hello here hi how i if in into is
+    it just know like ll long m many may me much must my need no not of often ok okay on or our out
+    please policy possible re rule rules s say says shall should so some someone something t take
+    tell than thanks that the their them then there these they this to up us use ve want was we were
+    what when where which who whom why will with would you your
+    alle av bare ble bli blir bruke bør da dag dagen de deg dem den denne dere deres det dette din
+    dine ditt du eller en er et etter fra få får føler før første gjelder gjør gjøre ha han har hei
+    hos hun hva hvem hvilke hvilken hvilket hvis hvor hvordan hvorfor håndboka håndboken ikke jeg
+    kan lenge lov mange med meg men mi min mine mitt mulig mye må noe noen nå når ofte og også om
+    opp oss på reglene regler seg selskapet sier sin skal skjer som så ta takk tar til trenger ut
+    var ved vi vil vite vår være å
+    """.split()  # noqa: SIM905
 )
 
 
@@ -68,7 +71,7 @@ class Index:
             forms += [f'"{head}"' for head in heads] + [f'"{stem}"*'] * (len(stem) >= _SHORTEST_PART - 1)
         return " OR ".join(dict.fromkeys(forms))
 
-    def search(self, question: str, keys: Collection[str], enough: float = ENOUGH) -> list[Passage]:
+    def search(self, question: str, keys: Collection[str]) -> list[Passage]:
         """Among the pages with these keys. BM25 ranks, but cannot say that nothing fits: the share does."""
         allowed = {row for row, one in enumerate(self._passages) if one.page.key in keys}
         ranks: dict[int, float] = {}
@@ -86,7 +89,7 @@ class Index:
         return [
             replace(self._passages[row], score=share / whole + ranks[row] / (ranks[row] + 10))
             for row, share in shares.items()
-            if share >= enough * whole
+            if share >= ENOUGH * whole
         ]
 
 

@@ -53,6 +53,12 @@ def files(folder: Path) -> list[Path]:
     return sorted(path for path in found if not any(part.startswith(".") for part in path.parts[depth:]))
 
 
+def named(path: str) -> tuple[str, str | None]:
+    """The key and the language that a file's path gives."""
+    parts = _NAME.fullmatch(path)
+    return (parts["key"], parts["suffix"] or parts["folder"]) if parts else (path, None)
+
+
 def read(folder: Path, check: Callable[[Conditional], None]) -> tuple[dict[str, Entry], list[str]]:
     """The pages by key, and what is wrong with the others."""
     if not folder.is_dir():
@@ -63,8 +69,7 @@ def read(folder: Path, check: Callable[[Conditional], None]) -> tuple[dict[str, 
     problems, broken = [], set()
     for path in paths:
         name = "/".join(path.parts[len(folder.parts) :])
-        parts = _NAME.fullmatch(name)
-        key, language = (parts["key"], parts["suffix"] or parts["folder"]) if parts else (name, None)
+        key, language = named(name)
         try:
             page, front = _page(path, key, language)
             check(front)

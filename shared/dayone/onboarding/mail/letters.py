@@ -78,7 +78,10 @@ class Letters:
         if language not in self._words:
             folders = [folder for folder in (BUNDLED, self._company.templates) if folder]
             files = [
-                folder / one / "portal.txt" for one in reversed(languages(language)) for folder in folders
+                folder / one / name
+                for one in reversed(languages(language))
+                for folder in folders
+                for name in ("portal_handbook.txt", "portal.txt")
             ]
             files = [file for file in files if file.is_file()]
             modules = [self._templates.from_string(file.read_text(encoding="utf-8")).module for file in files]

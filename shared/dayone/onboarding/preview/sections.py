@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from textwrap import shorten
 
+from dayone.onboarding import handbook
 from dayone.onboarding.case import Case, merge, papers
 from dayone.onboarding.company import Company, translate
 from dayone.onboarding.company.teams import BUDDY, MANAGER, called
@@ -66,6 +67,12 @@ def meetings(case: Case, company: Company) -> Iterator[Block]:
     for one in agenda.days(case, company):
         if one.slots:
             yield Block(day(one.date), [_meeting(slot) for slot in one.slots])
+
+
+def handbook_pages(case: Case, company: Company) -> Iterator[Block]:
+    pages = handbook.of(company).pages(case.traits(company), case.place(company).language)
+    if pages:
+        yield Block(None, [(page.key, page.title) for page in pages])
 
 
 def _meeting(slot: agenda.Slot) -> tuple[str, str]:

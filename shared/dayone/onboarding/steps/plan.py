@@ -11,7 +11,7 @@ from dayone.onboarding.company import Company, translate
 from dayone.onboarding.company.meetings import Meeting
 from dayone.onboarding.mail.sending import Sent, mail_job, send_to_hire
 from dayone.onboarding.ports import World
-from dayone.onboarding.steps import agenda, calendar, turns
+from dayone.onboarding.steps import agenda, calendar, personal, turns
 from dayone.onboarding.steps.accounts import first_sign_in
 
 PLAN = "send_day_one_schedule"
@@ -34,6 +34,7 @@ async def send(case: Case, world: World, key: str, note: str | None = None) -> S
         key,
         note=note or turns.standard_note(case, world, PLAN),
         attachments=[] if is_over else [invitation],
+        personal=personal_part(case, company),
         slots=first.slots,
         later_days=[day for day in later if day.slots],
         online_link=entry.link,
@@ -45,6 +46,12 @@ async def send(case: Case, world: World, key: str, note: str | None = None) -> S
         is_gated=case.is_gated("activation"),
         is_open=first_sign_in.is_open(case, company),
     )
+
+
+def personal_part(case: Case, company: Company) -> personal.Personal:
+    """The model's picks are in its decision, so an updated plan and the portal name the same pages."""
+    made = case.decision(PLAN)
+    return personal.of(case, company, (made and made.args and made.args.get("pages")) or [])
 
 
 def _sent(case: Case, world: World, *, is_first: bool) -> None:
@@ -66,9 +73,11 @@ def _last_call(case: Case, company: Company) -> datetime:
 
 def _facts(case: Case, company: Company) -> Facts:
     place = case.place(company)
+    people = {"buddy": personal.buddy(case), "from_manager": personal.from_manager(case, company)}
     return case.hire.model_dump(
         include={"email", "start_date", "manager_name", "hardware", "corporate_email"}
     ) | {
+        **({} if agenda.is_over(case, company) else people),  # The mail for the rest of the week has neither.
         "zone": place.meeting_zone.key,
         "online_link": company.online_link if place.is_remote else None,
         "address": place.office and place.office.address,
@@ -109,8 +118,17 @@ def jobs(case: Case, world: World) -> Iterator[Job]:
         ):
             yield mail_job(case, PLAN, "Send the updated plan", run, then, facts=facts)
     elif step is OnboardingStep.HARDWARE_DELIVERED:
+        titles = {page.key: page.title for page in personal.candidates(case, company)}
         yield turns.mail_step(
-            case, world, "Send the day-one plan", facts, said="Day-one plan sent", then=then
+            case,
+            world,
+            "Send the day-one plan",
+            facts,
+            said="Day-one plan sent",
+            then=then,
+            shown={"handbook": titles or None},
+            choices={"pages": list(titles)} if titles else None,
+            check=partial(personal.checked, list(titles)),
         )
     else:
         due = _last_call(case, company)
