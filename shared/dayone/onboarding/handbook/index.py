@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-import Stemmer
+import Stemmer  # type: ignore[import-not-found]
 
 from dayone.onboarding.handbook import passages
 from dayone.onboarding.handbook.pages import Page

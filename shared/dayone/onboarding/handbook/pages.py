@@ -13,7 +13,7 @@ from dayone.onboarding.company.when import Conditional
 from dayone.onboarding.fields import Language, Line
 
 MOST_FILES = 3000
-MOST_BYTES = 100_000
+MOST_BYTES, MOST_BYTES_IN_ALL = 100_000, 10_000_000
 LONGEST_KEY = LONGEST_TITLE = 100
 _FRONT = re.compile(r"(---|\+\+\+)[ \t]*\n(.*?)^\1[ \t]*$", re.DOTALL | re.MULTILINE)
 _TITLE = re.compile(r"# +(.+)")
@@ -65,6 +65,8 @@ def read(folder: Path, check: Callable[[Conditional], None]) -> tuple[dict[str, 
         return {}, [f"{folder} is not a folder: give `handbook` relative to the company file"]
     if len(paths := files(folder)) > MOST_FILES:
         return {}, [f"it has {len(paths)} files, and the limit is {MOST_FILES}"]
+    if sum(path.stat().st_size for path in paths) > MOST_BYTES_IN_ALL:
+        return {}, [f"its pages are larger than {MOST_BYTES_IN_ALL // 1_000_000} MB in all"]
     entries: dict[str, Entry] = {}
     problems, broken = [], set()
     for path in paths:
