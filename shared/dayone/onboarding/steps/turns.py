@@ -1,18 +1,14 @@
 """What the steps that an agent takes have in common."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from dayone.durable import AgentStep, Facts, Input, Json
+from dayone.durable import AgentStep, Facts, Json
 from dayone.onboarding.case import Case
 from dayone.onboarding.case.flow import FLOW
-from dayone.onboarding.fields import Prose
 from dayone.onboarding.mail.sending import Sent
 from dayone.onboarding.ports import World
-
-
-class _Words(Input):
-    note: Prose
+from dayone.onboarding.steps import notes
 
 
 def agent_step(case: Case, world: World, label: str, shown: Facts, **options: Any) -> AgentStep:
@@ -26,19 +22,33 @@ def agent_step(case: Case, world: World, label: str, shown: Facts, **options: An
 
 
 def mail_step(
-    case: Case, world: World, label: str, facts: Facts, *, said: str, then: Callable[[], None] = lambda: None
+    case: Case,
+    world: World,
+    label: str,
+    facts: Facts,
+    *,
+    said: str,
+    then: Callable[[], None] = lambda: None,
+    shown: Facts | None = None,
+    choices: Mapping[str, Sequence[str]] | None = None,
+    check: Callable[[Json], Json] = lambda others: others,
+    fallback: Callable[[], Json] = dict,
 ) -> AgentStep:
-    """A step that sends a mail with the model's note."""
+    """A step that sends a mail with the model's note.
+
+    `shown` adds to what the model is told. `choices`, `check` and `fallback` are for the other arguments.
+    """
     place, tool, following = (
         case.place(world.company),
         FLOW[case.current_step].tool or "",
         case.current_step.following,
     )
-    shown = {
+    told = {
         "name": case.hire.greeting_name,
         "manager": case.hire.manager_name,
         "office": place.office and place.office.name,
         "language": place.language,
+        **(shown or {}),
     }
 
     def record(sent: Sent) -> None:
@@ -46,11 +56,17 @@ def mail_step(
         case.note(said, mail=sent, **credit(case, tool))
         then()
 
-    def fallback() -> Json:
-        return {"note": standard_note(case, world, tool)}
+    def checked(args: Json) -> Json:
+        hire = case.hire
+        names = [hire.name, hire.greeting_name, hire.manager_name, world.company.name]
+        note = notes.checked(args.get("note"), place.language, {"role": hire.role, **told}, names)
+        return {"note": note, **check({name: value for name, value in args.items() if name != "note"})}
 
-    options = {"check": lambda args: _Words.model_validate(args).model_dump(), "fallback": fallback}
-    return agent_step(case, world, label, shown, facts=facts, record=record, **options)
+    def standard() -> Json:
+        return {"note": standard_note(case, world, tool), **fallback()}
+
+    options = {"choices": choices or {}, "check": checked, "fallback": standard}
+    return agent_step(case, world, label, told, facts=facts, record=record, **options)
 
 
 def standard_note(case: Case, world: World, tool: str) -> str:
