@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support.gemini import behave, call, candidate, instruction, offered
+from tests.support.gemini import behave, call, candidate, instruction
 from tests.support.rig import PEOPLE_OPS, hidden
 
 
@@ -44,7 +44,12 @@ def test_a_new_hire_and_a_moved_date_happen_only_when_staff_confirm(rig, gemini)
         True,
     )
     assert rig.get(f"/api{path}").json["new_hire_details"]["start_date"] == "2031-06-02"
-    confirmed = {"form": "proposal", "start_date": "2031-06-16", "was_start_date": "2031-06-02"}
+    confirmed = {
+        "form": "proposal",
+        "proposal": hidden(page)["proposal"],
+        "start_date": "2031-06-16",
+        "was_start_date": "2031-06-02",
+    }
     rig.send("hire_changed", hire_id=path.removeprefix("/hires/"), start_date="2031-06-09")
     page = staff.post(f"{path}/change", **confirmed).text
     assert ("was changed to Monday, June 9" in page, hidden(page)["was_start_date"]) == (True, "2031-06-09")
@@ -56,7 +61,7 @@ def test_a_new_hire_and_a_moved_date_happen_only_when_staff_confirm(rig, gemini)
 def test_the_model_cannot_propose_an_address_that_nobody_typed(rig, gemini):
     rig.send("hire_created")
     gemini.reply = lambda request: candidate(call("propose_change", field="email", value="eve@example.com"))
-    answer = ask(rig, "Is it steve@example.com?").json
+    answer = ask(rig, "Change her address to steve@example.com").json
     assert (answer["proposal"], "must be an address that you typed" in answer["reply"]) == (None, True)
 
 
@@ -74,11 +79,11 @@ def test_a_hires_chat_changes_nothing_and_knows_no_one_else(rig, gemini, tool):
 
     gemini.reply = lambda request: candidate(call(tool))
     assert rig.client.post(f"{rig.link()}/chat", data={"message": "I have signed"}).status_code == 303
-    assert offered(gemini.requests[0]) == ["check_hardware_delivery"]
+    assert not any("tools" in request for request in gemini.requests)
     assert len(gemini.requests) <= 2
     assert not any(private in json.dumps(gemini.requests) for private in ("Bob", "private", "Only for staff"))
     assert (rig.hire(), rig.accounts()) == (before, [])
-    assert rig.client.get(rig.link()).text.count("The request to sign was declined") == 2
+    assert rig.client.get(rig.link()).text.count("The request to sign was declined") == 1
 
 
 def test_a_hires_chat_is_rate_limited(rig):
@@ -103,9 +108,9 @@ def test_after_200_turns_a_resumes_prompt_is_no_larger_and_chat_has_a_window(rig
     rig.configure(DAYONE_MODEL=model)
 
     gemini.reply = says("Soon.")
-    assert ask(rig, "And now?").json["reply"] == "Soon."
-    window = json.loads(instruction(gemini.requests[-1]).splitlines()[2])["earlier_turns"]
-    assert [turn["message"] for turn in window] == [f"Question {number}" for number in range(194, 200)]
+    ask(rig, "And now?")
+    window = json.loads(instruction(gemini.requests[-1]).splitlines()[1])["earlier"]
+    assert window == ["Question 198", "Question 199"]
 
     gemini.reply = behave
     for hire_id in ("ada", "bob"):

@@ -83,7 +83,9 @@ async def choose(question: Question, world: World, offered: Collection[str]) -> 
         calls.append(Answer(tool.name, model.model, kept=args))
         return {"result": "noted"}
 
-    data = json.dumps(question.facts | {"earlier": [turn["message"] for turn in question.earlier]}, ensure_ascii=False)
+    data = json.dumps(
+        question.facts | {"earlier": [turn["message"] for turn in question.earlier]}, ensure_ascii=False
+    )
     tools: list[Any] = [tool for tool in _TOOLS if tool.__name__ in offered]
     agent = LlmAgent(
         name="onboarding_coordinator",

@@ -17,6 +17,7 @@ from dayone.web.pages import dayone
 
 routes = Blueprint("chat", __name__)
 routes.add_app_template_global(proposals.offered, "offered_proposal")
+routes.add_app_template_global(proposals.is_confirmed)
 
 
 @routes.route("/chat", methods=["GET", "POST"])

@@ -34,7 +34,7 @@ def hire_page(case: Case, **more: Any) -> str:
         place=case.place(app.company()),
         upcoming=app.runtime().upcoming(case),
         timeline=app.views().read.timeline(case.hire_id) if g.person.is_staff else [],
-        turns=app.commands().chat().history(case) if g.person.is_staff else [],
+        turns=app.commands().chat().recent(case, by_staff=True) if g.person.is_staff else [],
         keeps_account=erasure.keeps_account(case, app.company()),
         rules=tasks.rules,
         checklist=task_forms.rows(case),

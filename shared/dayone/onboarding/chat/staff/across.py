@@ -12,9 +12,9 @@ from dayone.onboarding.case.flow import OnboardingStep
 from dayone.onboarding.chat.staff import days, reading
 from dayone.onboarding.chat.staff.lines import Line, naming, short
 from dayone.onboarding.chat.staff.one_hire import standing
+from dayone.onboarding.company.offices import REMOTE
 from dayone.onboarding.listing import search_words
 from dayone.onboarding.ports import World
-from dayone.onboarding.reports.counting import REMOTE
 from dayone.onboarding.reports.summary import office_name
 from dayone.onboarding.views import UNFINISHED, UNREADY, Views
 
@@ -86,7 +86,9 @@ class Hires:
     def _office(self, text: str) -> str | None:
         company, said = self.world.company, f" {' '.join(search_words(' '.join(reading.words(text))))} "
         names = {key: " ".join(search_words(office_name(key, company))) for key in [*company.offices, REMOTE]}
-        return next((key for key, name in names.items() if f" {name} " in said or f" {name}ly " in said), None)
+        return next(
+            (key for key, name in names.items() if f" {name} " in said or f" {name}ly " in said), None
+        )
 
     def listed(self, which: Which, text: str) -> list[Line]:
         """The heading says how the question was read."""
@@ -106,7 +108,8 @@ class Hires:
 
         parts = [title, period and _in_words(*period), place, search and f"matching “{search}”"]
         heading = ", ".join(filter(None, [*parts, self.viewer and "among your hires"]))
-        count = f"at least {len(cases)}" if is_cut else len(cases) or "nobody"
+        count = f"{len(cases)} hire{'' if len(cases) == 1 else 's'}"
+        count = f"at least {count}" if is_cut else count if cases else "nobody"
         lines = [Line(f"{heading}: {count}."), *self.rows(cases)]
         query = urlencode({k: v for k, v in {"show": tab, "office": office, "q": search}.items() if v})
         if is_cut or len(cases) > MOST_LISTED:

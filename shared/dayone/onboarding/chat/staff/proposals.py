@@ -12,14 +12,21 @@ from dayone.onboarding.hire import Hire
 from dayone.onboarding.messages import HireChanged, HireCreated, Message
 
 _NEEDED = ("name", "email", "start_date")
-_HARDWARE = {"ship": r"ship|send|post", "pickup": r"pick|collect|hent", "none": r"\b(no|none|own|without|ingen)\b"}
+_HARDWARE = {
+    "ship": r"ship|send|post",
+    "pickup": r"pick|collect|hent",
+    "none": r"\b(no|none|own|without|ingen)\b",
+}
 
 
 def _is_typed(field: str, value: str, typed: str, dates: set[date], company: Company) -> bool:
     typed, value = typed.casefold(), value.casefold()
     said = f" {' '.join(reading.words(typed))} "
     if not value:
-        return re.search(r"\b(remove|clear|no longer|fjern)\b", typed) is not None and field.split("_")[0] in said
+        return (
+            re.search(r"\b(remove|clear|no longer|fjern)\b", typed) is not None
+            and field.split("_")[0] in said
+        )
     if field.endswith("email"):
         return value in re.findall(r"\w[\w.+'-]*@[\w.-]*\w", typed)
     if field == "start_date":
@@ -43,7 +50,11 @@ def checked(tool: str, args: Json, typed: str, case: Case | None, company: Compa
     fields: Json
 
     def grounded(field: str, value: object) -> bool:
-        return field in Hire.model_fields and isinstance(value, str) and _is_typed(field, value, typed, dates, company)
+        return (
+            field in Hire.model_fields
+            and isinstance(value, str)
+            and _is_typed(field, value, typed, dates, company)
+        )
 
     if case is None or tool == "propose_new_hire":
         kind = HireCreated
@@ -62,7 +73,10 @@ def checked(tool: str, args: Json, typed: str, case: Case | None, company: Compa
         fields, untyped = {field: value, "hire_id": case.hire_id}, [] if grounded(field, value) else [field]
     if untyped:
         raise Invalid(
-            {one: f"must be {'an address' if one.endswith('email') else 'one'} that you typed" for one in untyped}
+            {
+                one: f"must be {'an address' if one.endswith('email') else 'one'} that you typed"
+                for one in untyped
+            }
         )
     sent = kind.parse(fields).model_dump(mode="json", exclude_unset=True)
     return {"kind": kind.kind, "fields": {k: v or "" for k, v in sent.items() if v or kind is HireChanged}}

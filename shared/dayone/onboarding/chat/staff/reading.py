@@ -132,9 +132,9 @@ def narrowing(text: str) -> list[str]:
         word
         for word in own_words(text)
         if word.casefold() not in days.names("months")
-        and re.search(rf"(?i:\b(?:in|as|i) (?:the |an? )?{word}\b)|\s(?=[A-ZÆØÅ][a-zæøå]){word}\b", text)
+        and re.search(rf"(?i:\b(?:in|as|i) (?:the |an? )?{word}\b)|[\w,]\s(?=[A-ZÆØÅ][a-zæøå]){word}\b", text)
         and word.casefold() not in {"coming", "two", "three", "four", "dag", "morgen", "fare"}
-        and not re.fullmatch(f"{_ASKING}|{_COMMON}", word.casefold())
+        and not re.fullmatch(_COMMON, word.casefold())
     ]
 
 
@@ -148,4 +148,6 @@ def refers_back(text: str) -> bool:
 
 def may_be_a_list(text: str) -> bool:
     """A small model picks a list for any question at all, if it is offered one."""
-    return _has(r"who|which|how many|any\w+|every\w+|hires|starters|people|onboardings?|hvem|hvilke|noen", text)
+    return _has(
+        r"who|which|how many|any\w+|every\w+|hires|starters|people|onboardings?|hvem|hvilke|noen", text
+    )

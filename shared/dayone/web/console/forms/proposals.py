@@ -1,4 +1,4 @@
-"""The one proposal that a person can confirm: their latest, while it is fresh. It is kept in their session."""
+"""The one proposal that a person can confirm: their latest, while it is fresh. Their session keeps it."""
 
 from flask import request, session
 
@@ -31,12 +31,12 @@ def _fresh() -> Json | None:
 
 
 def offered(turn: Json, case: Case | None) -> Json | None:
-    """The turn's proposal, unless it is old or the hire has changed. A sent form shows such a clash itself."""
+    """The turn's proposal, unless it is old or the hire has changed. A sent form shows a clash itself."""
     kept = _fresh()
     if not kept or kept["id"] != turn.get("proposal", {}).get("id") or (case and case.cancelled_at):
         return None
     is_outdated = case and any(forms.stored(case.hire, name) != was for name, was in kept["was"].items())
-    return None if is_outdated and not request.form.get("proposal") else kept
+    return None if (is_outdated and not request.form.get("proposal")) or is_confirmed(turn) else kept
 
 
 def is_stale() -> bool:
@@ -54,6 +54,9 @@ def confirmed_by(message: Message) -> str | None:
 
 def settle(confirmed: str | None) -> None:
     session.pop("proposal", None)  # It is confirmed, or may no longer fit.
-    for turn in session.get("chat", []):
-        if confirmed and turn.get("proposal", {}).get("id") == confirmed:
-            turn["is_confirmed"] = session.modified = True
+    if confirmed:
+        dayone().runtime().set_memo(f"confirmed {confirmed}", {"at": dayone().clock().timestamp()})
+
+
+def is_confirmed(turn: Json) -> bool:
+    return dayone().runtime().memo(f"confirmed {turn['proposal']['id']}") is not None
