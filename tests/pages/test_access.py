@@ -11,7 +11,7 @@ from dayone.web import console, portal
 from tests.support.rig import PEOPLE_OPS
 
 GRACE = "grace@nordlys.example"
-FOR_MANAGERS = {"/", "/hires/ada", "/hires/ada/grant", "/mine", "/sign-out"}
+FOR_MANAGERS = {"/chat", "/", "/hires/ada", "/hires/ada/grant", "/mine", "/sign-out"}
 FOR_ANYONE = {"/sign-in", "/sign-in/start", "/sign-in/done"}
 
 

@@ -41,11 +41,11 @@ _TOPICS: dict[Topic, str] = {
     "laptop": r"laptop|computer|hardware|parcel|tracking|deliver\w*|pc\w*|maskin\w*",
     "sign_in": r"(sign|log)\w*[ -]?(in|on|inn)|account|password|username|work (e-?mail|address)|konto\w*",
     "documents": r"sign(ed|ature|ert)?(?![ -]in)|documents?|contract|paperwork|dokument\w*",
-    "people": r"manager|manages|buddy|boss|reports? to|contact|who.*meets?|leder\w*|fadder\w*",
+    "people": r"manager|manages|buddy|boss|reports? to|contact|ask for|who.*meets?|leder\w*|fadder\w*",
     "agenda": r"agenda|schedule|meetings?|program\w*|(first|day.one)( day| week)? plan",
     "where": r"where(?!.*\b(stands?|are we|is \w+ (at|in the))\b)|office|location|remote\w*|hvor(?! står)",
     "when": r"(when|når)\b.*\b(start\w*|begin\w*|join\w*|first day|begynner)|start date|what (time|day|date)",
-    "details": r"role|job|title|department|team|employment|contractor|intern|language|personal|stilling\w*",
+    "details": r"role|job|title|department|team|employment|contractor|intern|language|stilling\w*",
     "status": r"stands?|status|ready|missing|block\w*|left|waiting|outstanding|progress|holding|stuck|risk|"
     r"track|doing|next step|update|mangler|klar|står",
 }
