@@ -41,11 +41,11 @@ _TOPICS: dict[Topic, str] = {
     "laptop": r"laptop|computer|hardware|parcel|tracking|deliver\w*|pc\w*|maskin\w*",
     "sign_in": r"(sign|log)\w*[ -]?(in|on|inn)|account|password|username|work (e-?mail|address)|konto\w*",
     "documents": r"sign(ed|ature|ert)?(?![ -]in)|documents?|contract|paperwork|dokument\w*",
-    "people": r"manager|manages|buddy|boss|reports? to|contact|who.*meets?|leder\w*|fadder\w*",
+    "people": r"manager|manages|buddy|boss|reports? to|contact|ask for|who.*meets?|leder\w*|fadder\w*",
     "agenda": r"agenda|schedule|meetings?|program\w*|(first|day.one)( day| week)? plan",
     "where": r"where(?!.*\b(stands?|are we|is \w+ (at|in the))\b)|office|location|remote\w*|hvor(?! står)",
     "when": r"(when|når)\b.*\b(start\w*|begin\w*|join\w*|first day|begynner)|start date|what (time|day|date)",
-    "details": r"role|job|title|department|team|employment|contractor|intern|language|personal|stilling\w*",
+    "details": r"role|job|title|department|team|employment|contractor|intern|language|stilling\w*",
     "status": r"stands?|status|ready|missing|block\w*|left|waiting|outstanding|progress|holding|stuck|risk|"
     r"track|doing|next step|update|mangler|klar|står",
 }
@@ -132,9 +132,9 @@ def narrowing(text: str) -> list[str]:
         word
         for word in own_words(text)
         if word.casefold() not in days.names("months")
-        and re.search(rf"(?i:\b(?:in|as|i) (?:the |an? )?{word}\b)|\s(?=[A-ZÆØÅ][a-zæøå]){word}\b", text)
+        and re.search(rf"(?i:\b(?:in|as|i) (?:the |an? )?{word}\b)|[\w,]\s(?=[A-ZÆØÅ][a-zæøå]){word}\b", text)
         and word.casefold() not in {"coming", "two", "three", "four", "dag", "morgen", "fare"}
-        and not re.fullmatch(f"{_ASKING}|{_COMMON}", word.casefold())
+        and not re.fullmatch(_COMMON, word.casefold())
     ]
 
 
@@ -148,4 +148,6 @@ def refers_back(text: str) -> bool:
 
 def may_be_a_list(text: str) -> bool:
     """A small model picks a list for any question at all, if it is offered one."""
-    return _has(r"who|which|how many|any\w+|every\w+|hires|starters|people|onboardings?|hvem|hvilke|noen", text)
+    return _has(
+        r"who|which|how many|any\w+|every\w+|hires|starters|people|onboardings?|hvem|hvilke|noen", text
+    )
