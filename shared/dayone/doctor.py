@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from dayone.durable import TEMPLATES, EffectFailed, Filter, run_sync
 from dayone.errors import DayoneError, Misconfigured
 from dayone.integrations import bamboohr, identity
+from dayone.onboarding import handbook
 from dayone.onboarding.case.moments import PATIENCE
 from dayone.onboarding.lifecycle import doubts
 from dayone.onboarding.views import SetAside
@@ -32,6 +33,7 @@ class _Attention(DayoneError):
 
 async def _company(app: App) -> str:
     app.letters().check()
+    handbook.of(app.company()).check()
     return f"{app.company().name}, with {len(app.company().offices)} offices"
 
 

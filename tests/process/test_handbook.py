@@ -41,7 +41,7 @@ def book(folder, files):
 )
 def test_a_search_finds_the_hires_own_page_or_nothing(traits, language, question, found):
     passages = handbook.of(NORDLYS).search(question, traits, language)
-    assert next(((one.page.key, one.page.language) for one in passages), None) == found
+    assert next(((one.page.key, one.page.language) for one in passages if one.is_close), None) == found
 
 
 def test_a_condition_holds_in_every_language_and_english_stands_in(tmp_path):

@@ -18,7 +18,7 @@ class Tools:
         self._world = world
 
     async def send_welcome_packet(self, note: str, tool_context: ToolContext) -> dict[str, Any]:
-        """Mail the welcome packet to the hire, with your personal note."""
+        """Mail the welcome packet. `note` is the sentences that the hire will read, written out in full."""
         state = tool_context.state
         return dict(await welcome.send(state["temp:state"], self._world, state["temp:idempotency_key"], note))
 
@@ -48,7 +48,7 @@ class Tools:
     async def send_day_one_schedule(
         self, note: str, tool_context: ToolContext, pages: list[str] | None = None
     ) -> dict[str, Any]:
-        """Mail the plan for the first day to the hire, with your personal note.
+        """Mail the plan for day one. `note` is the sentences that the hire will read, written out in full.
 
         `pages` are up to three keys of `handbook`, if it is given: those most useful in the hire's role.
         """

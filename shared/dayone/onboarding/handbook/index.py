@@ -7,6 +7,7 @@ import threading
 import unicodedata
 from collections.abc import Collection, Iterable
 from dataclasses import replace
+from pathlib import Path
 
 import Stemmer  # type: ignore[import-not-found]
 
@@ -14,7 +15,8 @@ from dayone.onboarding.handbook import passages
 from dayone.onboarding.handbook.pages import Page
 from dayone.onboarding.handbook.passages import Passage
 
-ENOUGH = 0.51  # The share of a question, by the rarity of its words, that a passage must have.
+# The share of a question, by the rarity of its words, that a passage must have: to be found, and to be close.
+SOME, ENOUGH = 0.15, 0.51
 _MOST_WORDS = 40
 _SHORTEST_PART = 5  # Of a compound word.
 _WORD = re.compile(r"[^\W_]+")
@@ -49,6 +51,9 @@ class Index:
         except KeyError:
             self._stemmer = Stemmer.Stemmer("en")
         self._passages = [passage for page in pages for passage in passages.of(page)]
+        lines = Path(__file__).with_name("synonyms.txt").read_text(encoding="utf-8").splitlines()
+        groups = [self._stemmer.stemWords(line.split()) for line in lines]
+        self._synonyms = {stem: group for group in groups for stem in group}
         self._lock = threading.Lock()
         self._db = sqlite3.connect(":memory:", check_same_thread=False)
         self._db.execute("create virtual table t using fts5(page, heading, body, content='', tokenize=ascii)")
@@ -69,6 +74,10 @@ class Index:
                 [word[:end] for end in range(_SHORTEST_PART, min(len(word), 20) - 2)]
             )
             forms += [f'"{head}"' for head in heads] + [f'"{stem}"*'] * (len(stem) >= _SHORTEST_PART - 1)
+        # A word for something that every company has also finds the other words for it, in both languages.
+        parts = [word[:end] for end in range(3, min(len(word), 20) - 3)] if self._is_norwegian else []
+        for part in (stem, *self._stemmer.stemWords(parts)):
+            forms += [f'"{other}"' for other in self._synonyms.get(part, ())]
         return " OR ".join(dict.fromkeys(forms))
 
     def search(self, question: str, keys: Collection[str]) -> list[Passage]:
@@ -87,9 +96,9 @@ class Index:
                     ranks[row], shares[row] = ranks.get(row, 0) + rank, shares.get(row, 0) + rarity
         # The share leads the score, since only it can be compared between languages.
         return [
-            replace(self._passages[row], score=share / whole + ranks[row] / (ranks[row] + 10))
+            replace(self._passages[row], score=share / whole + ranks[row] / (ranks[row] + 10), is_close=share >= ENOUGH * whole)
             for row, share in shares.items()
-            if share >= ENOUGH * whole
+            if share >= SOME * whole
         ]
 
 

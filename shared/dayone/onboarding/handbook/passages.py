@@ -17,12 +17,16 @@ _SENTENCE_END = re.compile(r"(?<=[.!?]) ")
 
 @dataclass(frozen=True)
 class Passage:
-    """`heading` is the nearest one above it, or else the page's title. A higher `score` is better."""
+    """`heading` is the nearest one above it, or else the page's title. A higher `score` is better.
+
+    One that `is_close` has most of the question. Any other only touches on it.
+    """
 
     page: Page
     heading: str
     text: str
     score: float = 0
+    is_close: bool = False
 
 
 def without_comments(text: str) -> str:
