@@ -56,6 +56,7 @@ def describe() -> Json:
         ref_template="#/components/schemas/{model}",
     )
     schema, named = {model: one for (model, _), one in found.items()}, shared["$defs"]
+    del named["Answer"]["properties"]["kept"]
     outline = {key: named["Case"]["properties"][key] for key in (*SHOWN, "new_hire_details")}
     one_hire = [{"name": "hire_id", "in": "path", "required": True, "schema": _TEXT}]
     limit = {"type": "integer", "minimum": 1, "maximum": MAX_PAGE_SIZE, "default": PAGE_SIZE}
