@@ -13,7 +13,7 @@ from dayone.onboarding.company.when import Conditional
 from dayone.onboarding.fields import Language, Line
 
 MOST_FILES = 3000
-MOST_BYTES = 100_000
+MOST_BYTES, MOST_BYTES_IN_ALL = 100_000, 10_000_000
 LONGEST_KEY = LONGEST_TITLE = 100
 _FRONT = re.compile(r"(---|\+\+\+)[ \t]*\n(.*?)^\1[ \t]*$", re.DOTALL | re.MULTILINE)
 _TITLE = re.compile(r"# +(.+)")
@@ -53,18 +53,25 @@ def files(folder: Path) -> list[Path]:
     return sorted(path for path in found if not any(part.startswith(".") for part in path.parts[depth:]))
 
 
+def named(path: str) -> tuple[str, str | None]:
+    """The key and the language that a file's path gives."""
+    parts = _NAME.fullmatch(path)
+    return (parts["key"], parts["suffix"] or parts["folder"]) if parts else (path, None)
+
+
 def read(folder: Path, check: Callable[[Conditional], None]) -> tuple[dict[str, Entry], list[str]]:
     """The pages by key, and what is wrong with the others."""
     if not folder.is_dir():
         return {}, [f"{folder} is not a folder: give `handbook` relative to the company file"]
     if len(paths := files(folder)) > MOST_FILES:
         return {}, [f"it has {len(paths)} files, and the limit is {MOST_FILES}"]
+    if sum(path.stat().st_size for path in paths) > MOST_BYTES_IN_ALL:
+        return {}, [f"its pages are larger than {MOST_BYTES_IN_ALL // 1_000_000} MB in all"]
     entries: dict[str, Entry] = {}
     problems, broken = [], set()
     for path in paths:
         name = "/".join(path.parts[len(folder.parts) :])
-        parts = _NAME.fullmatch(name)
-        key, language = (parts["key"], parts["suffix"] or parts["folder"]) if parts else (name, None)
+        key, language = named(name)
         try:
             page, front = _page(path, key, language)
             check(front)
