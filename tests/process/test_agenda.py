@@ -157,11 +157,11 @@ def test_a_companys_own_template_gets_only_day_one_as_slots(rig):
 
 
 @pytest.mark.usefixtures("week")
-def test_the_chat_knows_the_week_but_no_link(rig, gemini):
+def test_the_chat_knows_the_week_but_no_link(rig):
     rig.journey()
     rig.client.post(f"{rig.link().rstrip('/')}/chat", data={"message": "When is the briefing?"})
-    asked = str(gemini.requests[-1])
-    assert "Friday 2031-04-11 13:00 Security briefing (Sam Ortiz)" in asked
+    asked = rig.app.commands().chat().recent(rig.app.views().case("ada"), by_staff=False)[-1]["reply"]
+    assert "Friday, April 11, 2031: 13:00 Security briefing (Sam Ortiz)" in asked
     assert ("Workshop tour" in asked, "meet.example.com" in asked) == (False, False)
 
 

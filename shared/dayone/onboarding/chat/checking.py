@@ -13,15 +13,18 @@ _TO_A_MODEL = re.compile(
     re.IGNORECASE,
 )
 _EXACT = re.compile(r"[\w@:/.+-]*(?:\d|@|://|\w\.\w)[\w@:/.+-]*(?<![.:-])")
-_CLAIM = re.compile(r"\b(I|[Jj]eg)\b|(?i:\b(?:has|have) (?:now )?been|\bwe(?: have|'ve)|\b(?:is|are) now|\ber nå|\bvi har)\b")
+_CLAIM = re.compile(
+    r"\b(I|[Jj]eg)\b|(?i:\b(?:has|have) (?:now )?been|\bwe(?: have|'ve)|\b(?:is|are) now|\ber nå|\bvi har)\b"
+)
 # Each changes what a sentence says, however small a part of it the word is.
 _WEIGHTY = frozenset(
-    """no not never cannot yes nei ikke aldri ingen ja two three four five six seven eight nine ten eleven twelve
-    fifteen twenty thirty forty fifty hundred thousand tre fire fem seks sju syv åtte ni ti tolv tjue tretti hundre
-    tusen first last første siste today tomorrow morgen day days week weeks month months year years dager uker
-    måneder monday tuesday wednesday thursday friday saturday sunday mandag tirsdag onsdag torsdag fredag lørdag
-    søndag january february march april may june july august september october november december januar februar
-    mars mai juni juli oktober desember""".split()  # noqa: SIM905
+    """no not never cannot yes nei ikke aldri ingen ja two three four five six seven eight nine ten
+    eleven twelve fifteen twenty thirty forty fifty hundred thousand tre fire fem seks sju syv åtte
+    ni ti tolv tjue tretti hundre tusen first last første siste today tomorrow morgen day days week
+    weeks month months year years dager uker måneder monday tuesday wednesday thursday friday
+    saturday sunday mandag tirsdag onsdag torsdag fredag lørdag søndag january february march april
+    may june july august september october november december januar februar mars mai juni juli
+    oktober desember""".split()  # noqa: SIM905
 )
 
 

@@ -1,4 +1,4 @@
-"""Answering a hire, from their own case or the handbook. Code has an answer first, which a model may better."""
+"""Answering a hire, from their own case or the handbook. A model may better code's answer."""
 
 import re
 from collections.abc import Awaitable
@@ -26,10 +26,9 @@ class _Option:
     text: str
     source: str | None = None
     title: str | None = None
-    is_trouble: bool = False
 
 
-def answer(world: World, case: Case, text: str, earlier: list[Json]) -> Answer:  # noqa: ARG001
+def answer(world: World, case: Case, text: str, earlier: list[Json]) -> Answer:
     """Each question stands alone, which keeps the prompt small."""
     wording, company = Wording(case, world), world.company
     words, matches = wording.words, topics.ranked(text, wording.examples)
@@ -42,7 +41,8 @@ def answer(world: World, case: Case, text: str, earlier: list[Json]) -> Answer: 
         for one in passages
         if (quoted := checking.excerpt(one.text, text, _QUOTED))
     ]
-    fact = best and _Option("fact", wording.about(best.topic), is_trouble=best.topic.endswith("trouble"))
+    is_trouble = bool(best and best.topic.endswith("trouble"))
+    fact = _Option("fact", wording.about(best.topic)) if best else None
     # A page that has the very words which the topic lacks is the better answer.
     found = topics.terms(" ".join(f"{one.page.title} {one.heading} {one.text}" for one in passages[:1]))
     is_fact = best and best.score >= topics.LIKELY and not best.strange & found
@@ -52,7 +52,7 @@ def answer(world: World, case: Case, text: str, earlier: list[Json]) -> Answer: 
     elif not (best and best.is_sure) and (options := [*pages[:2], *filter(None, [fact])]):
         chosen, model = _with_the_model(wording, text, options, unknown) or (chosen, model)
 
-    is_offered = chosen is unknown or bool(fact and fact.is_trouble and (chosen is fact or team == IT))
+    is_offered = chosen is unknown or (is_trouble and (chosen is fact or team == IT))
     kept: Json = {
         "kind": chosen.kind,
         "sources": [chosen.source] if chosen.source else [],

@@ -78,11 +78,15 @@ def _is_about_another(question: str, unknown: frozenset[str]) -> bool:
     subjects = re.findall(r"\b(?:does|is|will|has|skal|starter|begynner|til) (\w+)", question.casefold())
     is_subject = bool(terms(" ".join(subjects)) & unknown) and not said & listed("words", "own")
     # "Her" is also Norwegian for "here".
-    return is_named or is_subject or bool((said - ({"her"} if "jeg" in said else set())) & listed("words", "others"))
+    return (
+        is_named
+        or is_subject
+        or bool((said - ({"her"} if "jeg" in said else set())) & listed("words", "others"))
+    )
 
 
 def ranked(question: str, own: dict[str, list[str]]) -> list[Match]:
-    """Best first, and none if it is about someone else. `own` has more examples, such as this hire's meetings."""
+    """Best first, and none if it is about someone else. `own` has this hire's own examples."""
     examples = dict(_examples())
     for topic, more in own.items():
         examples[topic] = [*examples.get(topic, []), *map(terms, more)]

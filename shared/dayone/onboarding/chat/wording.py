@@ -102,7 +102,9 @@ class Wording:
             none = words.office_unsettled if is_unknown else words.no_more_meetings
             yield standing.status if standing.has_missed_the_start else none
         yield "\n".join(
-            "\n".join([f"{format_day(day.date, words.language)}:", *map(str, day.slots or [words.no_meetings])])
+            "\n".join(
+                [f"{format_day(day.date, words.language)}:", *map(str, day.slots or [words.no_meetings])]
+            )
             for day in standing.days_ahead
         )
 
@@ -139,7 +141,8 @@ class Wording:
             yield words.account_shut
         else:
             opens = first_sign_in.opening(case, company)
-            yield f"{words.account_opens} {format_day(opens.date(), words.language)}, {opens:%H:%M} ({opens:%Z})."
+            day = format_day(opens.date(), words.language)
+            yield f"{words.account_opens} {day}, {opens:%H:%M} ({opens:%Z})."
         way_in = first_sign_in.way_in(case, self.world)
         if way_in == "company" and company.sign_in_help:
             yield translate(company.sign_in_help, case.place(company).language)
@@ -150,7 +153,12 @@ class Wording:
         yield from self._it_contact()
 
     def _laptop(self) -> Said:
-        parcel, hardware, standing, words = self.case.parcel, self.case.hire.hardware, self.standing, self.words
+        parcel, hardware, standing, words = (
+            self.case.parcel,
+            self.case.hire.hardware,
+            self.standing,
+            self.words,
+        )
         if hardware == "none":
             yield words.no_laptop
         elif parcel.delivered_at:
@@ -161,7 +169,8 @@ class Wording:
             yield f"{words.laptop}: {standing.laptop_trouble or words.laptop_unsent}"
         else:
             yield f"{words.laptop}: {words.laptop_sent}"
-            yield standing.estimate and f"{words.laptop_expected} {format_day(standing.estimate, words.language)}."
+            if standing.estimate:
+                yield f"{words.laptop_expected} {format_day(standing.estimate, words.language)}."
             yield f"{words.tracking}: {parcel.id}." if parcel.id and parcel.id not in parcel.failed else None
         yield words.laptop_late if standing.is_laptop_late else None
         if hardware != "none" and self.case.access.laptop not in {None, "none"}:
@@ -172,7 +181,9 @@ class Wording:
         unsigned = papers.to_sign(case, company) if case.signing.outstanding else []
         signed = papers.found(case.signing.signed, company)
         for label, found in ((words.to_be_signed, unsigned), (words.signed, signed)):
-            titles = [translate(one.title, words.language) for one in papers.for_reading(found, case, company)]
+            titles = [
+                translate(one.title, words.language) for one in papers.for_reading(found, case, company)
+            ]
             yield f"{label}: {', '.join(titles)}." if titles else None
         if unsigned:
             way = words.sign_here if company.signing == "portal" else words.signed_elsewhere

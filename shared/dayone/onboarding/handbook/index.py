@@ -96,7 +96,11 @@ class Index:
                     ranks[row], shares[row] = ranks.get(row, 0) + rank, shares.get(row, 0) + rarity
         # The share leads the score, since only it can be compared between languages.
         return [
-            replace(self._passages[row], score=share / whole + ranks[row] / (ranks[row] + 10), is_close=share >= ENOUGH * whole)
+            replace(
+                self._passages[row],
+                score=share / whole + ranks[row] / (ranks[row] + 10),
+                is_close=share >= ENOUGH * whole,
+            )
             for row, share in shares.items()
             if share >= SOME * whole
         ]
