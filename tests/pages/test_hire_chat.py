@@ -44,7 +44,7 @@ def ask(rig):
     ],
 )
 def test_a_question_finds_its_topic_or_none(question, topic):
-    likely = (one.topic for one in topics.ranked(question, {}) if one.score >= topics.LIKELY)
+    likely = (one.topic for one in topics.ranked(question, {}) if one.is_likely)
     assert next(likely, None) == topic
 
 
@@ -82,6 +82,17 @@ def test_without_a_model_it_gives_the_fact_or_the_page_or_says_that_it_cannot(ri
     assert (unknown.kept["kind"], unknown.kept["offer"]) == ("unknown", "people_ops")
     assert ask("My laptop won't turn on").kept["offer"] == "it"
     assert rig.tasks() == []
+
+
+def test_a_page_that_only_shares_a_word_is_linked_and_not_quoted(rig, ask):
+    answer = ask("Does my parrot get a salary for singing in the account lobby?")
+    assert (answer.kept["kind"], answer.kept["sources"], answer.kept["offer"]) == (
+        "unknown",
+        [],
+        "people_ops",
+    )
+    assert answer.reply.startswith("I can't answer that.")
+    assert 'The nearest page in the handbook: <a href="/' in rig.client.get(rig.link()).text
 
 
 def test_the_model_gets_one_small_call_and_code_checks_its_answer(rig, ask, gemini):

@@ -2,7 +2,8 @@
 
 import re
 
-from dayone.onboarding.chat.topics import listed, terms, words
+from dayone.onboarding.chat.topics import terms, words
+from dayone.onboarding.language import in_language
 
 _GROUNDED = 0.8
 # A sentence that speaks to a model is of no use to a hire either.
@@ -48,11 +49,10 @@ def excerpt(text: str, question: str, most: int) -> str:
 def fault(reply: str, source: str, question: str, language: str) -> str | None:
     """Why the reply is refused. The question is no source: a hire can put anything in it."""
     said, meant, given = set(words(reply)), terms(reply), terms(source)
-    own, other = (listed("filler", one) for one in (("nb", "en") if language == "nb" else ("en", "nb")))
     faults = {
         "not_given": not set(_EXACT.findall(reply)) <= set(_EXACT.findall(source))
         or not said & _WEIGHTY <= set(words(source)),
-        "language": len(said & other) > len(said & own),
+        "language": not in_language(reply, language),
         "claim": any(claim[0] not in source or claim[1] for claim in _CLAIM.finditer(reply)),
         "ungrounded": len(meant & (given | terms(question))) < _GROUNDED * len(meant)
         or len(meant & given) * 2 < len(meant)

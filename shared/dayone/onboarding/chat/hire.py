@@ -14,18 +14,16 @@ from dayone.onboarding.chat.wording import Wording
 from dayone.onboarding.company.teams import IT, PEOPLE_OPS
 from dayone.onboarding.ports import World
 
-_OF_IT = ("laptop", "sign_in", "it_contact")
 _QUOTED, _NOTE, _ASKED = 600, 380, 240  # Characters: told to the hire, and given to the model.
 
 
 @dataclass(frozen=True)
 class _Option:
-    """A possible answer. `source` is the key of a handbook page, and `title` what it is called."""
+    """A possible answer, and the handbook's page that it quotes or points to."""
 
     kind: str
     text: str
-    source: str | None = None
-    title: str | None = None
+    page: handbook.Page | None = None
 
 
 def answer(world: World, case: Case, text: str, earlier: list[Json]) -> Answer:
@@ -33,35 +31,36 @@ def answer(world: World, case: Case, text: str, earlier: list[Json]) -> Answer:
     wording, company = Wording(case, world), world.company
     words, matches = wording.words, topics.ranked(text, wording.examples)
     best = matches[0] if matches and matches[0].score >= topics.POSSIBLE else None
-    team = IT if best and best.topic.startswith(_OF_IT) else PEOPLE_OPS
-    unknown = _Option("unknown", f"{words.cannot_answer} {wording.way_to(team)}")
+    team = IT if topics.is_for_it(text, best) else PEOPLE_OPS
     passages = handbook.of(company).search(text, case.traits(company), case.place(company).language, limit=3)
-    pages = [
-        _Option("handbook", quoted, one.page.key, one.page.title)
-        for one in passages
-        if (quoted := checking.excerpt(one.text, text, _QUOTED))
-    ]
+    quotable = [(one, quoted) for one in passages if (quoted := checking.excerpt(one.text, text, _QUOTED))]
+    pages = [_Option("handbook", quoted, one.page) for one, quoted in quotable]
+    close = [page for page, (one, _) in zip(pages, quotable, strict=True) if one.is_close]
+    nearest = pages[0].page if pages else None
+    unknown = _Option("unknown", f"{words.cannot_answer} {wording.way_to(team)}", nearest)
     is_trouble = bool(best and best.topic.endswith("trouble"))
     fact = _Option("fact", wording.about(best.topic)) if best else None
     # A page that has the very words which the topic lacks is the better answer.
     found = topics.terms(" ".join(f"{one.page.title} {one.heading} {one.text}" for one in passages[:1]))
-    is_fact = best and best.score >= topics.LIKELY and not best.strange & found
-    chosen, model = fact if fact and is_fact else pages[0] if pages else unknown, TEMPLATES
+    is_fact = best and best.is_likely and not best.strange & found
+    chosen, model = fact if fact and is_fact else close[0] if close else unknown, TEMPLATES
     if case.is_on_hold:
         chosen = _Option("fact", wording.standing.status)
     elif not (best and best.is_sure) and (options := [*pages[:2], *filter(None, [fact])]):
         chosen, model = _with_the_model(wording, text, options, unknown) or (chosen, model)
 
     is_offered = chosen is unknown or (is_trouble and (chosen is fact or team == IT))
+    page = chosen.page
     kept: Json = {
         "kind": chosen.kind,
-        "sources": [chosen.source] if chosen.source else [],
+        "sources": [page.key] if page and chosen is not unknown else [],
         "retrieved": list(dict.fromkeys(one.page.key for one in passages)),
         "offer": team if is_offered else None,
         "team": team,
-        "title": chosen.title,
+        "page": page and {"key": page.key, "title": page.title},
     }
-    named = f"\n\n{words.from_handbook}: {chosen.title}" if chosen.title else ""
+    label = words.nearest_page if chosen is unknown else words.from_handbook
+    named = f"\n\n{label}: {page.title}" if page else ""
     return Answer(chosen.text[: asking.MAX_CHARACTERS - len(named)] + named, model, kept=kept)
 
 
@@ -69,7 +68,7 @@ def _with_the_model(
     wording: Wording, text: str, options: list[_Option], unknown: _Option
 ) -> tuple[_Option, str] | None:
     """It may pick an option or none, and reword a page. The hire's own facts stay in code's words."""
-    notes = [checking.excerpt(one.text, text, _NOTE if one.source else _NOTE // 2) for one in options]
+    notes = [checking.excerpt(one.text, text, _NOTE if one.page else _NOTE // 2) for one in options]
 
     def ask() -> Awaitable[Answer]:
         from dayone.onboarding.agents import hire_chat
@@ -87,6 +86,6 @@ def _with_the_model(
         if number in range(len(notes)):
             option = options[number]
             if not (fault := checking.fault(reply, notes[number], text, wording.words.language)):
-                return replace(option, text=reply) if option.source else option, said.model
+                return replace(option, text=reply) if option.page else option, said.model
     log("chat_refused", fault=fault)
     return None

@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-SURE, LIKELY, POSSIBLE = 0.62, 0.5, 0.3
+_SURE, _LIKELY, POSSIBLE = 0.62, 0.5, 0.3
 _STEM = 6  # Letters that count, which covers most endings and Norwegian compounds.
 _STRANGE = 2.2  # The weight of a word that no example has: about that of a word which two topics share.
 _JOINED = {
@@ -67,7 +67,18 @@ class Match:
 
     @property
     def is_sure(self) -> bool:
-        return self.score >= SURE and not self.strange
+        return self.score >= _SURE and not self.strange
+
+    @property
+    def is_likely(self) -> bool:
+        return self.score >= (_SURE if len(self.strange) > 1 else _LIKELY)
+
+
+def is_for_it(question: str, best: Match | None) -> bool:
+    has_its_topic = (
+        best is not None and best.is_likely and best.topic.startswith(("laptop", "sign_in", "it_"))
+    )
+    return has_its_topic or bool(terms(question) & terms(_file()["words"]["it"]))
 
 
 def _is_about_another(question: str, unknown: frozenset[str]) -> bool:

@@ -64,7 +64,8 @@ _FORMS = {
 _COMMON = (
     r"an?|the|i|in|on|at|to|of|for|by|and|or|not|no|yet|be|it|me|my|our|we|you|he|she|her|his|him|they|their|"
     r"them|this|that|with|about|from|up|go|get|got|s|t|all|new|still|now|right|there|so|day|days|first|one|"
-    r"next|last|week|weeks|month|today|tomorrow|time|work|hire|please|been|currently|soon|som|og|på|til|ikke"
+    r"next|last|week|weeks|month|today|tomorrow|time|work|hire|please|been|currently|soon|company|whole|"
+    r"som|og|på|til|ikke|selskapet|hele"
 )
 
 
