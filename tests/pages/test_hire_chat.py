@@ -41,6 +41,8 @@ def ask(rig):
         ("where does bob start?", None),
         ("Who is Bob's manager?", None),
         ("Når begynner hun?", None),
+        ("Where is the gym?", None),
+        ("Will you be sending me a computer?", "laptop"),
     ],
 )
 def test_a_question_finds_its_topic_or_none(question, topic):

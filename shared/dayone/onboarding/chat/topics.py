@@ -114,7 +114,9 @@ def ranked(question: str, own: dict[str, list[str]]) -> list[Match]:
 
     def score(topic: str) -> float:
         likest = max(weight(asked & one) / math.sqrt(whole * weight(one)) for one in examples[topic] if one)
-        return (likest + weight(asked & known[topic]) / whole) / 2
+        # "Where" alone does not make "Where is the gym?" a question about the office.
+        is_bare = asked - known[topic] and asked & known[topic] <= terms("who what when where how")
+        return (likest + weight(asked & known[topic]) / whole) / (3 if is_bare else 2)
 
     whole = weight(asked)
     found = (Match(topic, score(topic), asked - known[topic]) for topic in examples if known[topic])
