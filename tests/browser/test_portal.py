@@ -57,10 +57,12 @@ def test_a_hire_gets_from_the_contract_to_the_first_sign_in(rig, site):
 
     for number in range(1, 5):
         enter(page, page.get_by_label("Your question"), "Is there anything more that I should do? " * 3)
-        expect(page.locator(".turns li")).to_have_count(2 * number)
+        expect(page.locator(".turns li:not(:has(form))")).to_have_count(2 * number)
     expect(page.locator(".turns li").last).to_be_in_viewport(ratio=1)
     page.reload()
-    expect(page.locator(".turns li")).to_have_count(8)
+    expect(page.locator(".turns li:not(:has(form))")).to_have_count(8)
+    enter(page, page.get_by_role("button", name="Send the question to People Ops"))
+    expect(page.get_by_text("You get the reply by mail, and here.")).to_be_in_viewport()
 
     rig.clock.now = local("04-07 07:00")
     rig.nudge()

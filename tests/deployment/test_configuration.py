@@ -61,7 +61,7 @@ def test_every_substitution_is_defined_and_used():
 
 def test_every_setting_that_is_passed_is_read_and_every_one_read_is_documented(tmp_path, cli):
     cli("init", tmp_path / "new")
-    written = "".join(path.read_text() for path in (tmp_path / "new").iterdir())
+    written = "".join(path.read_text() for path in (tmp_path / "new").iterdir() if path.is_file())
     assert names_in(TERRAFORM + BUILD_TEXT + written) <= READ
     assert READ - {"DAYONE_DEPLOYED", "DAYONE_LOCAL"} <= names_in(
         "".join(path.read_text() for path in ROOT.glob("docs/*.md"))

@@ -17,6 +17,7 @@ FOR_ANYONE = {"/sign-in", "/sign-in/start", "/sign-in/done"}
 
 def routes(flask, **values):
     values |= {"hire_id": "ada", "action": "cancel", "name": "documents", "kind": "txt", "sha256": "0"}
+    values |= {"key": "pay"}
     return [
         (method, re.sub(r"<(?:[^>]*:)?(\w+)>", lambda found: values[found[1]], rule.rule))
         for rule in flask.url_map.iter_rules()

@@ -109,7 +109,7 @@ def test_the_model_gets_one_small_call_and_code_checks_its_answer(rig, ask, gemi
     assert [part for part in ("PWNED", "Ada", "tools") if part in prompt] == []
 
 
-def test_a_question_goes_to_a_team_whose_reply_reaches_the_hire(rig, ask):
+def test_a_question_goes_to_a_team_whose_reply_reaches_the_hire(rig, ask, cli):
     link, company = rig.link(), rig.app.company()
 
     def send(text):
@@ -127,6 +127,9 @@ def test_a_question_goes_to_a_team_whose_reply_reaches_the_hire(rig, ask):
     mail = rig.mails("ada@example.com")[-1]
     assert ("It is on your desk." in text_of(mail), mail["Reply-To"]) == (True, IT)
     assert "Yes &lt;b&gt;.\nIt is on your desk." in rig.client.get(link).text
+
+    cli("close", "ada", "question:2", "--reason", "Any mouse you like.")
+    assert "Any mouse you like." in text_of(rig.mails("ada@example.com")[-1])
 
     rig.send("hire_changed", email="new@example.com")
     assert not any(task.startswith("question") for task in rig.tasks())

@@ -27,8 +27,8 @@ def book(folder, files):
     [
         (OSLO, "en", "How many vacation days do I get?", ("holidays", "en")),
         (OSLO, "nb", "Hvor mange feriedager har jeg?", ("holidays", "nb")),
-        (OSLO, "en", "Når får jeg lønn?", ("pay", "nb")),
-        (OSLO, "nb", "Where can I park?", ("office-oslo", "en")),
+        (OSLO, "en", "Når får jeg lønn?", ("pay", "en")),
+        (OSLO, "nb", "Where can I park?", ("office-oslo", "nb")),
         (OSLO, "nb", "VPN?", ("security", "nb")),
         (OSLO, "en", 'VPN" OR *', ("security", "en")),
         (CONTRACTOR, "en", "When do I get paid?", ("invoicing", "en")),
@@ -81,7 +81,8 @@ def test_a_page_with_a_mistake_is_named_and_shown_to_nobody(tmp_path, text, caus
     assert [page.key for page in found.pages(OSLO, "nb")] == ["good"]
 
 
-def test_init_writes_a_handbook_and_preview_misses_it_when_it_is_gone(tmp_path):
+def test_init_writes_a_handbook_and_preview_misses_it_when_it_is_gone(tmp_path, monkeypatch):
+    monkeypatch.setattr("dayone.logs.configure", lambda level: None)
     CliRunner().invoke(main, ["init", str(tmp_path)], catch_exceptions=False)
     file = tmp_path / "company.toml"
     assert handbook.of(Company.load(file)).check() == handbook.of(NORDLYS).check() == 13

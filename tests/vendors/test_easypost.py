@@ -4,7 +4,6 @@ from datetime import timedelta
 import pytest
 
 from tests.support.easypost import EasyPost
-from tests.support.gemini import call, candidate
 from tests.support.rig import IT
 
 CODE, OTHER = "1Z0001", "1Z0002"
@@ -94,15 +93,17 @@ def test_a_code_that_easypost_respells_is_the_same_parcel(rig, easypost):
     assert (parcel(rig).superseded, parcel(rig).detail) == ([], "in transit")
 
 
-def test_the_tool_reports_the_carriers_status(rig, easypost, request):
+def test_chat_reports_the_carriers_status(rig, easypost):
     shipped(rig)
     easypost.tell(CODE, "in_transit", "weather_delay", est_delivery_date="2031-03-12T00:00:00Z")
-    gemini = request.getfixturevalue("gemini")
-    replies = iter([call("check_hardware_delivery"), {"text": "It is on its way."}])
-    gemini.reply = lambda _: candidate(next(replies))
-    rig.client.post("/api/hires/ada/chat", json={"message": "Where is the laptop?"}, headers=rig.bearer)
-    found = gemini.requests[-1]["contents"][-1]["parts"][0]["functionResponse"]["response"]
-    assert (found["detail"], found["estimate"]) == ("in transit, weather delay", "2031-03-12")
+
+    def reply():
+        asked = {"message": "Where is the laptop?"}
+        return rig.client.post("/api/hires/ada/chat", json=asked, headers=rig.bearer).json["reply"]
+
+    assert "in transit, weather delay. It is expected on Wednesday, March 12" in reply()
+    easypost.tell(CODE, "return_to_sender")
+    assert "was lost or returned" in reply()
 
 
 def test_a_delivery_whose_event_never_came_is_found_by_asking_once_before_the_reminder(rig, easypost):

@@ -101,9 +101,12 @@ class Facts:
         if parcel.delivered_at:
             day = self.case.place(self.company).hours.day_of(parcel.delivered_at)
             return f"The laptop was delivered on {format_day(day)}."
+        if parcel.id in parcel.failed:
+            return f"The parcel {parcel.id} was lost or returned, and no other is on its way."
         if parcel.id:
+            status = f" The carrier says: {parcel.detail}." if parcel.detail else ""
             expected = f" It is expected on {format_day(parcel.estimate)}." if parcel.estimate else ""
-            return f"The laptop has not arrived. Its tracking number is {parcel.id}.{expected}"
+            return f"The laptop has not arrived. Its tracking number is {parcel.id}.{status}{expected}"
         if self.case.current_step.reached(OnboardingStep.IT_PROVISIONED):
             return "The laptop has not arrived, and IT has given no tracking number."
         return "The laptop has not been sent. IT is asked for it once the account is made."
