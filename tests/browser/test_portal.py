@@ -61,7 +61,7 @@ def test_a_hire_gets_from_the_contract_to_the_first_sign_in(rig, site):
     expect(page.locator(".turns li").last).to_be_in_viewport(ratio=1)
     page.reload()
     expect(page.locator(".turns li:not(:has(form))")).to_have_count(8)
-    enter(page, page.get_by_role("button", name="Send the question to People Ops"))
+    enter(page, page.get_by_role("button", name="Send the question to People Ops").last)
     expect(page.get_by_text("You get the reply by mail, and here.")).to_be_in_viewport()
 
     rig.clock.now = local("04-07 07:00")
