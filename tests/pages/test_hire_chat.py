@@ -41,7 +41,8 @@ def ask(rig):
         ("where does bob start?", None),
         ("Who is Bob's manager?", None),
         ("Når begynner hun?", None),
-        ("Where is the gym?", None),
+        ("Where in the building is the gym?", None),
+        ("Trying to plan my commute. Whereabouts is the office?", "where"),
         ("Will you be sending me a computer?", "laptop"),
     ],
 )
@@ -73,7 +74,7 @@ def test_without_a_model_it_gives_the_fact_or_the_page_or_says_that_it_cannot(ri
         "Who's my manager?": "Grace Hopper",
         "Do I have a buddy?": "No buddy has been named",
         "Where is my laptop?": "recorded as delivered",
-        "How do I log in?": "your account opens on Monday, April 7",
+        "How do I log in?": "your account opens on Monday, April 7, 2031, 06:00 (CDT)",
         "What must I sign?": "Nothing is left to sign",
     }.items():
         answer = ask(question)

@@ -43,6 +43,7 @@ def answer(world: World, case: Case, text: str, earlier: list[Json]) -> Answer:
     # A page that has the very words which the topic lacks is the better answer.
     found = topics.terms(" ".join(f"{one.page.title} {one.heading} {one.text}" for one in passages[:1]))
     is_fact = best and best.is_likely and not best.strange & found
+    is_fact = is_fact or (best and best.score >= topics.PLAUSIBLE and not close)
     chosen, model = fact if fact and is_fact else close[0] if close else unknown, TEMPLATES
     if case.is_on_hold:
         chosen = _Option("fact", wording.standing.status)

@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-_SURE, _LIKELY, POSSIBLE = 0.62, 0.5, 0.3
+_SURE, _LIKELY, PLAUSIBLE, POSSIBLE = 0.62, 0.5, 0.41, 0.3
 _STEM = 6  # Letters that count, which covers most endings and Norwegian compounds.
 _STRANGE = 2.2  # The weight of a word that no example has: about that of a word which two topics share.
 _JOINED = {
@@ -48,7 +48,7 @@ def words(text: str) -> list[str]:
 def terms(text: str) -> frozenset[str]:
     """The words that carry its meaning."""
     filler = listed("filler", "en") | listed("filler", "nb")
-    found = (_same().get(word, word) for word in words(text) if word not in filler)
+    found = (_same().get(word, word) for word in words(text) if word not in filler and not word[0].isdigit())
     return frozenset(re.sub(r"(?<=\w{4})(ing|ed|en|et|er|e|s)$", "", word)[:_STEM] for word in found)
 
 
@@ -103,7 +103,7 @@ def ranked(question: str, own: dict[str, list[str]]) -> list[Match]:
         examples[topic] = [*examples.get(topic, []), *map(terms, more)]
     known = {topic: frozenset().union(*found) for topic, found in examples.items()}
     spread = Counter(term for found in known.values() for term in found)
-    asked = frozenset(_respelt(term, spread) for term in terms(question))
+    asked = frozenset(_respelt(term, spread) for term in terms(_asking(question, spread)))
     if not asked:
         return [Match("left", 1, asked)]
     if _is_about_another(question, asked.difference(spread)):
@@ -114,8 +114,11 @@ def ranked(question: str, own: dict[str, list[str]]) -> list[Match]:
 
     def score(topic: str) -> float:
         likest = max(weight(asked & one) / math.sqrt(whole * weight(one)) for one in examples[topic] if one)
-        # "Where" alone does not make "Where is the gym?" a question about the office.
-        is_bare = asked - known[topic] and asked & known[topic] <= terms("who what when where how")
+        # Neither "where" nor one example's "building" makes "Where in the building is the gym?" ours.
+        shared = (asked & known[topic]) - _question_words()
+        is_bare = asked - known[topic] and all(
+            sum(term in one for one in examples[topic]) < 2 for term in shared
+        )
         return (likest + weight(asked & known[topic]) / whole) / (3 if is_bare else 2)
 
     whole = weight(asked)
@@ -123,8 +126,22 @@ def ranked(question: str, own: dict[str, list[str]]) -> list[Match]:
     return sorted(found, key=lambda match: -match.score)
 
 
+def _asking(text: str, known: Counter[str]) -> str:
+    """Without what leads up to the question, unless the question leans on it, as in "Where is it?"."""
+    before, _, last = re.sub(r"(?<=[^\d][.!]) | [-\u2013\u2014] ", "\n", text.strip()).rpartition("\n")
+    has_a_subject = any(term in known for term in terms(last) - _question_words())
+    is_trouble = terms(before) & terms("not broken problem wrong feil")
+    return last if has_a_subject and not is_trouble and not {"it", "den"} & {*words(last)} else text
+
+
+def _question_words() -> frozenset[str]:
+    return terms("who what when where how")
+
+
 def _respelt(term: str, known: Counter[str]) -> str:
     """A slip of the finger: the same letters in another order, or one too few or too many."""
     if term in known or len(term) < _STEM - 1:
         return term
-    return next(iter(get_close_matches(term, [one for one in known if one[0] == term[0]], 1, 0.83)), term)
+    near = [one for one in known if one[0] == term[0] and not term.startswith(one)]
+    near = [one for one in near if len(one) != len(term) or set(one) == set(term)]
+    return next(iter(get_close_matches(term, near, 1, 0.83)), term)

@@ -136,13 +136,13 @@ class Wording:
         yield f"{words.work_address}: {address}." if address else words.no_account_yet
         if standing.can_sign_in:
             yield words.account_open
-            yield company.sign_in_url and f"{words.sign_in_at} {company.sign_in_url}"
         elif standing.is_time or standing.has_missed_the_start:
             yield words.account_shut
         else:
-            opens = first_sign_in.opening(case, company)
+            opens = first_sign_in.opening(case, company).astimezone(case.place(company).hours.zone)
             day = format_day(opens.date(), words.language)
             yield f"{words.account_opens} {day}, {opens:%H:%M} ({opens:%Z})."
+        yield company.sign_in_url and f"{words.sign_in_at} {company.sign_in_url}"
         way_in = first_sign_in.way_in(case, self.world)
         if way_in == "company" and company.sign_in_help:
             yield translate(company.sign_in_help, case.place(company).language)

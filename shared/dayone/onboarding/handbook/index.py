@@ -5,6 +5,7 @@ import re
 import sqlite3
 import threading
 import unicodedata
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -15,8 +16,10 @@ from dayone.onboarding.handbook import passages
 from dayone.onboarding.handbook.pages import Page
 from dayone.onboarding.handbook.passages import Passage
 
-# The share of a question, by the rarity of its words, that a passage must have: to be found, and to be close.
-SOME, ENOUGH = 0.15, 0.51
+# The share of a question, by the rarity of its words, that a passage must have to be found. To be close it
+# needs more, or less if the words are in its title, heading or keywords.
+SOME, ENOUGH, NAMED = 0.1, 0.51, 0.24
+_MATCHING = "select rowid, -bm25(t, 1.5, 3, 1), bm25(t, 1, 1, 0) < 0 from t where t match ?"
 _MOST_WORDS = 40
 _SHORTEST_PART = 5  # Of a compound word.
 _WORD = re.compile(r"[^\W_]+")
@@ -28,6 +31,9 @@ _COMMON = frozenset(
     please policy possible re rule rules s say says shall should so some someone something t take
     tell than thanks that the their them then there these they this to up us use ve want was we were
     what when where which who whom why will with would you your
+    actually anywhere bit couple ever fine going heard late maybe mentioned planning really soon sometimes
+    somewhere still trying way wondering
+    egentlig gjerne hørte kanskje litt lurer rekker
     alle av bare ble bli blir bruke bør da dag dagen de deg dem den denne dere deres det dette din
     dine ditt du eller en er et etter fra få får føler før første gjelder gjør gjøre ha han har hei
     hos hun hva hvem hvilke hvilken hvilket hvis hvor hvordan hvorfor håndboka håndboken ikke jeg
@@ -39,7 +45,8 @@ _COMMON = frozenset(
 
 
 def words(text: str) -> list[str]:
-    found = _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
+    plain = unicodedata.normalize("NFKC", text).casefold()
+    found = _WORD.findall(re.sub(r"\b(wi|e)-(?=\w)", r"\1", plain))  # Wi-Fi is wifi.
     return [word for word in found if word not in _COMMON]
 
 
@@ -83,23 +90,23 @@ class Index:
     def search(self, question: str, keys: Collection[str]) -> list[Passage]:
         """Among the pages with these keys. BM25 ranks, but cannot say that nothing fits: the share does."""
         allowed = {row for row, one in enumerate(self._passages) if one.page.key in keys}
-        ranks: dict[int, float] = {}
-        shares: dict[int, float] = {}
+        ranks, shares, named = (defaultdict[int, float](float) for _ in range(3))
         whole = 0.0
         with self._lock:
             for query in dict.fromkeys(map(self._query, words(question)[:_MOST_WORDS])):
-                rows = self._db.execute("select rowid, -bm25(t, 1.5, 3, 1) from t where t match ?", [query])
-                hits = {row: rank for row, rank in rows if row in allowed}
+                hits = [hit for hit in self._db.execute(_MATCHING, [query]) if hit[0] in allowed]
                 rarity = math.log(1 + len(allowed) / (len(hits) or 1))
                 whole += rarity
-                for row, rank in hits.items():
-                    ranks[row], shares[row] = ranks.get(row, 0) + rank, shares.get(row, 0) + rarity
+                for row, rank, is_named in hits:
+                    ranks[row] += rank
+                    shares[row] += rarity
+                    named[row] += rarity * is_named
         # The share leads the score, since only it can be compared between languages.
         return [
             replace(
                 self._passages[row],
                 score=share / whole + ranks[row] / (ranks[row] + 10),
-                is_close=share >= ENOUGH * whole,
+                is_close=share >= ENOUGH * whole or named[row] >= NAMED * whole,
             )
             for row, share in shares.items()
             if share >= SOME * whole

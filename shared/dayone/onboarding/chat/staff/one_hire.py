@@ -90,9 +90,9 @@ class Facts:
             return f"The account {address} is open."
         if case.is_on_hold or case.is_gated("activation"):
             return f"The account {address} stays closed for now. {standing(case, is_staff=self.is_staff)}."
-        opens = first_sign_in.opening(case, self.company)
+        opens = f"{self.company.accounts_open_at:%H:%M}, their time,"
         way = _WAYS_IN[first_sign_in.way_in(case, self.world)]
-        return f"The account {address} is not open yet. It is due at {opens:%H:%M} on the start date. {way}"
+        return f"The account {address} is not open yet. It is due at {opens} on the start date. {way}"
 
     def laptop(self) -> str:
         hardware, parcel = self.case.hire.hardware, self.case.parcel
