@@ -12,6 +12,7 @@ from dayone.onboarding.case import Case
 from dayone.onboarding.chat import asking, checking, topics
 from dayone.onboarding.chat.wording import Wording
 from dayone.onboarding.company.teams import IT, PEOPLE_OPS
+from dayone.onboarding.handbook.passages import Passage
 from dayone.onboarding.ports import World
 
 _QUOTED, _NOTE, _ASKED = 600, 380, 240  # Characters: told to the hire, and given to the model.
@@ -40,10 +41,7 @@ def answer(world: World, case: Case, text: str, earlier: list[Json]) -> Answer:
     unknown = _Option("unknown", f"{words.cannot_answer} {wording.way_to(team)}", nearest)
     is_trouble = bool(best and best.topic.endswith("trouble"))
     fact = _Option("fact", wording.about(best.topic)) if best else None
-    # A page that has the very words which the topic lacks is the better answer.
-    found = topics.terms(" ".join(f"{one.page.title} {one.heading} {one.text}" for one in passages[:1]))
-    is_fact = best and best.is_likely and not best.strange & found
-    is_fact = is_fact or (best and best.score >= topics.PLAUSIBLE and not close)
+    is_fact = best and _is_of_their_case(best, passages, has_a_close_page=bool(close))
     chosen, model = fact if fact and is_fact else close[0] if close else unknown, TEMPLATES
     if case.is_on_hold:
         chosen = _Option("fact", wording.standing.status)
@@ -63,6 +61,14 @@ def answer(world: World, case: Case, text: str, earlier: list[Json]) -> Answer:
     label = words.nearest_page if chosen is unknown else words.from_handbook
     named = f"\n\n{label}: {page.title}" if page else ""
     return Answer(chosen.text[: asking.MAX_CHARACTERS - len(named)] + named, model, kept=kept)
+
+
+def _is_of_their_case(best: topics.Match, passages: list[Passage], *, has_a_close_page: bool) -> bool:
+    """A close page is the better answer if it has the very words that the topic lacks."""
+    if not has_a_close_page and best.score >= topics.PLAUSIBLE:
+        return True
+    found = topics.terms(" ".join(f"{one.page.title} {one.heading} {one.text}" for one in passages[:1]))
+    return best.is_likely and not best.strange & found
 
 
 def _with_the_model(
