@@ -1,4 +1,4 @@
-"""A welcome note through LiteLLM, against a stand-in for OpenAI's API. `.ci/models` runs it with the extra."""
+"""A note through LiteLLM, from a stand-in for OpenAI's API. `.ci/models` runs it with the extra."""
 
 import json
 import os
