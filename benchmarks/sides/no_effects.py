@@ -3,11 +3,13 @@
 import os
 
 from dayone import wiring
-from dayone.onboarding.ports import Account
+from dayone.onboarding.ports import DETAILS, Account
 from dayone.web.functions import function
 
 
 class Nowhere:
+    details = DETAILS
+
     async def create(self, login, profile):
         return Account("id", login)
 
