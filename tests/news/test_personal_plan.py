@@ -1,6 +1,7 @@
 """The plan for day one names the team, the manager's words and pages of the handbook."""
 
 import json
+import re
 
 from dayone.onboarding.company import EXAMPLE
 from dayone.onboarding.steps import personal
@@ -49,6 +50,20 @@ def test_the_plan_is_personal_in_the_mail_and_the_portal(rig):
     listed = rig.client.get(f"{home}/handbook").text
     assert "Ferie" in listed
     assert "Fakturering" not in listed
+
+
+def test_the_mail_links_to_each_page(rig, tmp_path):
+    (folder := tmp_path / "handbook" / "it").mkdir(parents=True)
+    (folder / "Q&A på 100%.md").write_text("# Questions\nAsk away.")
+    with_handbook(rig, folder.parent)
+    rig.journey()
+
+    link = re.search(r'href="([^"]+)"[^>]*>Questions<', text_of(*plans(rig), "html"))[1]
+    assert link in text_of(*plans(rig))
+    assert "Ask away." in rig.client.get(rig.follow(link)).text
+    assert "Ask away." in rig.client.get(link.replace("#", "%23"), follow_redirects=True).text
+    for odd in ("//example.com", "/../tasks", "/%2E%2e/tasks", "/handbook?x=1", "&data=1"):
+        assert rig.follow(rig.mailed_link() + odd) == rig.link()
 
 
 def test_the_model_picks_among_a_few_of_a_thousand_pages(rig, gemini, tmp_path):

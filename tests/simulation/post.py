@@ -53,7 +53,7 @@ class Mail:
 
     @property
     def link(self):
-        found = re.search(r"http://localhost(/portal/(?!write/)\S+)", self.text)
+        found = re.search(r"http://localhost(/portal/(?!write/)[^\s#]*#[^\s/]+)", self.text)
         return found and found[1]
 
     @property

@@ -151,7 +151,7 @@ class Rig:
 
     def mailed_link(self, to="ada@example.com"):
         """The portal link in the latest mail to this address."""
-        return re.search(r"http://localhost/portal/\S+", text_of(self.mails(to)[-1]))[0]
+        return re.search(r"http://localhost/portal/[^\s#]*#[^\s/]+", text_of(self.mails(to)[-1]))[0]
 
     def link(self, to="ada@example.com"):
         """Opens that link, and returns the path of the page."""

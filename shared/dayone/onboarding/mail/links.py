@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any, Literal
+from urllib.parse import quote
 
 from itsdangerous import BadData, URLSafeSerializer
 
@@ -70,6 +71,9 @@ class Links:
 
     def portal(self, case: Case) -> str:
         return self._link("portal", case.hire_id, case.welcome.link_epoch)
+
+    def handbook(self, case: Case, key: str) -> str:
+        return f"{self.portal(case)}/handbook/{quote(key)}"
 
     def desk(self, desk: str) -> str:
         """To the page of one person's tasks."""

@@ -27,6 +27,9 @@ async def send(case: Case, world: World, key: str, note: str | None = None) -> S
     )
     is_over, entry = agenda.is_over(case, company), calendar.day_one(case, world)
     invitation = calendar.file(case, company, "REQUEST", [(entry, case.times_done(PLAN))], case.hire.email)
+    own = personal_part(case, company)
+    page_links = {page.key: world.links.handbook(case, page.key) for page in own.pages}
+    meeting_links = [entry.link, *(slot.link for day in (first, *later) for slot in day.slots)]
     return await send_to_hire(
         case,
         world,
@@ -34,13 +37,14 @@ async def send(case: Case, world: World, key: str, note: str | None = None) -> S
         key,
         note=note or turns.standard_note(case, world, PLAN),
         attachments=[] if is_over else [invitation],
-        personal=personal_part(case, company),
+        personal=own,
+        page_links=page_links,
         slots=first.slots,
         later_days=[day for day in later if day.slots],
         online_link=entry.link,
         own_start=entry.start.astimezone(place.zone),
         start=entry.start.astimezone(place.meeting_zone),
-        links=[*filter(None, [entry.link, *(slot.link for day in (first, *later) for slot in day.slots)])],
+        links=[*filter(None, meeting_links), *page_links.values()],
         is_update=case.done(PLAN) is not None,
         laptop_is_late=is_late,
         is_gated=case.is_gated("activation"),

@@ -22,6 +22,7 @@ HANDLE = "[0-9a-f]{16}"
 # An expired link has a cookie of its own, so that opening an old mail does not end a visit through a new one.
 _LIVE, _EXPIRED = "dayone-link", "dayone-expired-link"
 _SECONDS_TO_RENEW = 3600
+_PAGE = re.compile(r"(/(?!\.|%2e)[\w.~%-]+)+", re.ASCII | re.IGNORECASE)  # After a token, percent-encoded.
 
 
 class _Handle(BaseConverter):
@@ -97,8 +98,7 @@ def _refuse_other_sites() -> None:
 def _take_token_from_path() -> Response | None:
     """Earlier releases mailed such links, and a mail filter that escapes the `#` makes one."""
     if (found := TOKEN.search(request.path)) and (link := _read(found[0])):
-        rest = request.path[found.end() :].rstrip("/")
-        return _let_in(link, quote(rest) if re.fullmatch(r"/[\w./-]+", rest) else "", 307)
+        return _let_in(link, quote(request.path[found.end() :].rstrip("/")), 307)
     return None
 
 
@@ -106,14 +106,15 @@ def _enter(kind: Kind) -> ResponseReturnValue:
     if request.method != "POST":
         return _page(kind, "closed" if "closed" in request.args else "open_link")
     # A pasted link may be broken over lines, or wrapped in a mail filter's own.
-    pasted = "".join(unquote(request.form.get("link", "")[:8000]).split())
-    link = _read(pasted)
-    return _let_in(link, "", 303) if link else (_page(kind, "dead_link"), 404)
+    pasted = request.form.get("link", "")[:8000]
+    if (link := _read("".join(unquote(pasted).split()))) is None:
+        return _page(kind, "dead_link"), 404
+    return _let_in(link, "".join(pasted.split()).partition(link.token)[2], 303)
 
 
 def _let_in(link: Pass, rest: str, status: int) -> Response:
     path = home(link.kind, link.handle)
-    response = redirect(path + rest, status)
+    response = redirect(path + rest if _PAGE.fullmatch(rest) else path, status)
     name, seconds = (_EXPIRED, _SECONDS_TO_RENEW) if link.has_expired else (_LIVE, link.seconds_left)
     response.set_cookie(name, link.token, max_age=seconds, **_scope(path))
     return response
