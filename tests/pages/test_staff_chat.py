@@ -96,6 +96,14 @@ def test_a_model_sees_no_hire_and_is_held_to_what_was_typed(rig, gemini):
     assert len(gemini.requests) == 5
 
 
+def test_any_detail_but_the_work_address_can_be_proposed(rig, gemini):
+    rig.send("hire_created")
+    gemini.reply = lambda request: candidate(call("propose_change", field="preferred_name", value="Addy"))
+    assert about(rig, "Change her preferred name to Addy").proposal["fields"]["preferred_name"] == "Addy"
+    offered = json.dumps(gemini.requests[-1]["tools"])
+    assert ("preferred_name" in offered, "corporate_email" in offered) == (True, False)
+
+
 def test_only_the_latest_fresh_proposal_can_be_confirmed_and_the_history_says_which_was(rig, gemini):
     rig.send("hire_created")
     staff = rig.visitor(PEOPLE_OPS)

@@ -16,29 +16,14 @@ from dayone.durable.adk import reject_error
 from dayone.onboarding.agents import talk
 from dayone.onboarding.agents.chat_choices import Topic, Which
 from dayone.onboarding.agents.question import Answer, Question
+from dayone.onboarding.hire import Hire
 from dayone.onboarding.ports import World
 
 NO_TOOL = "none"
 _RULES = "Staff write about onboarding. Call the tool that fits, or say no. Dates are YYYY-MM-DD.\n"
 
-Changeable = Literal[
-    "start_date",
-    "name",
-    "email",
-    "role",
-    "department",
-    "office",
-    "employment",
-    "hardware",
-    "manager_name",
-    "manager_email",
-    "buddy_name",
-    "buddy_email",
-    "given_name",
-    "family_name",
-    "latin_name",
-    "login",
-]
+_DETAILS = tuple(field for field in Hire.model_fields if field != "corporate_email")
+Changeable = Literal[_DETAILS]  # type: ignore[valid-type]
 
 
 def list_hires(which: Which) -> None:
