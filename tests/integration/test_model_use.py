@@ -83,6 +83,21 @@ def test_the_second_try_hears_why_the_first_was_refused(rig, gemini):
     assert NOTE_NB in text_of(*rig.mails())
 
 
+@pytest.mark.parametrize(
+    ("first", "told"),
+    [
+        (candidate(finish="MAX_TOKENS"), "too long"),
+        (candidate({"text": "We are"}, finish="MAX_TOKENS"), "too long"),
+        (candidate(finish="MALFORMED_FUNCTION_CALL"), "MALFORMED_FUNCTION_CALL"),
+    ],
+)
+def test_the_second_try_hears_that_the_first_broke_off(rig, gemini, first, told):
+    gemini.reply = lambda request: behave(request) if gemini.bodies[1:] else first
+    rig.send("hire_created")
+    assert [told in instruction(request) for request in gemini.requests] == [False, True]
+    assert told in rig.timeline()
+
+
 def test_a_missing_extra_is_named_in_the_timeline_and_by_doctor(rig, monkeypatch):
     monkeypatch.setitem(sys.modules, "litellm", None)
     rig.configure(DAYONE_MODEL="openai/small")

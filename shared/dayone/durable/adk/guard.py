@@ -100,9 +100,11 @@ class Guard(BasePlugin):
         turn.decision.tokens += (usage and usage.total_token_count) or 0
         parts = llm_response.content.parts or [] if llm_response.content else []
         calls = [part.function_call for part in parts if part.function_call]
+        if llm_response.finish_reason is types.FinishReason.MAX_TOKENS:
+            return _refused(turn, "its reply was too long, and was cut off")
         if llm_response.error_code:
             code = getattr(llm_response.error_code, "value", llm_response.error_code)
-            return _rejected(f"its reply ended with {code}")
+            return _refused(turn, f"its reply ended with {code}")
         if calls and turn.rounds <= MOST_LOOKUPS and all(made.name in step.lookups for made in calls):
             return None
         if [made.name for made in calls] != [step.effect]:

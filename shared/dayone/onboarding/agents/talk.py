@@ -22,6 +22,7 @@ async def turn(agent: LlmAgent, question: Question, *, most_calls: int = 2) -> s
         run_config=RunConfig(max_llm_calls=most_calls, telemetry=NO_CONTENT_IN_SPANS),
     )
     last = [event async for event in events][-1]
-    if last.error_code or not last.content:
-        raise RuntimeError(f"The model gave no answer: {last.error_code}")
+    # Gemini's reply has no error code if it is cut off after some words.
+    if last.error_code or not last.content or last.finish_reason is types.FinishReason.MAX_TOKENS:
+        raise RuntimeError(f"The model gave no whole answer: {last.error_code or last.finish_reason}")
     return "".join(part.text or "" for part in last.content.parts or [] if not part.thought)
