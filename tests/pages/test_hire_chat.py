@@ -110,6 +110,11 @@ def test_the_model_gets_one_small_call_and_code_checks_its_answer(rig, ask, gemi
     assert [part for part in ("PWNED", "Ada", "tools") if part in prompt] == []
 
 
+def test_a_reply_that_is_cut_off_is_not_shown(rig, ask, gemini):
+    gemini.reply = lambda _: candidate({"text": "[1] Salary is paid on the 25th"}, finish="MAX_TOKENS")
+    assert ask("When is payday?").reply.splitlines()[0] == PAY
+
+
 def test_a_question_goes_to_a_team_whose_reply_reaches_the_hire(rig, ask, cli):
     link, company = rig.link(), rig.app.company()
 
@@ -118,7 +123,7 @@ def test_a_question_goes_to_a_team_whose_reply_reaches_the_hire(rig, ask, cli):
 
     assert [send(text) for text in ("A dock?", "A dock?", "A mouse?", "A bag?", "More?")] == [303] * 4 + [429]
     assert rig.tasks() == ["question:1", "question:2", "question:3"]
-    assert "The hire will read what you write" in text_of(rig.mails(IT)[-1])
+    assert "An answer to this mail does not reach them" in text_of(rig.mails(IT)[-1])
     case = rig.app.views().case("ada")
     assert (case.is_ready, risks.at_risk_from(case, company), risks.reason(case)) == (True, None, "")
 
@@ -128,6 +133,9 @@ def test_a_question_goes_to_a_team_whose_reply_reaches_the_hire(rig, ask, cli):
     mail = rig.mails("ada@example.com")[-1]
     assert ("It is on your desk." in text_of(mail), mail["Reply-To"]) == (True, IT)
     assert "Yes &lt;b&gt;.\nIt is on your desk." in rig.client.get(link).text
+
+    late = staff.post("/hires/ada/close", task="question:1", reason="No <i>.")
+    assert (late.status_code, "Your reply was not sent: No &lt;i&gt;." in late.text) == (400, True)
 
     cli("close", "ada", "question:2", "--reason", "Any mouse you like.")
     assert "Any mouse you like." in text_of(rig.mails("ada@example.com")[-1])

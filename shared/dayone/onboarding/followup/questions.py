@@ -13,10 +13,7 @@ from dayone.onboarding.ports import World
 
 OPEN_AT_ONCE, A_DAY, IN_ALL = 3, 5, 30
 REPLY = "reply"
-_REMEDY = (
-    "Reply on this task's card, or with `dayone close --reason`. "
-    "The hire will read what you write, by mail and on their page"
-)
+_REMEDY = "Write your reply in the console. The hire gets it by mail and on their page."
 
 
 def of(case: Case) -> list[Asked]:
@@ -43,7 +40,7 @@ def apply(case: Case, message: HireAsked) -> Outcome:
     asked = Asked(number=number, text=message.text, team=message.team, at=case.now, link_epoch=epoch)
     case.notified.questions.append(asked)
     cause = f'The hire asks: "{message.text}"'
-    case.open_task(tasks.QUESTION, cause, f"{_REMEDY}.", subject=str(number), owner=message.team)
+    case.open_task(tasks.QUESTION, cause, _REMEDY, subject=str(number), owner=message.team)
     return Outcome.APPLIED
 
 

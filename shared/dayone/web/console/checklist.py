@@ -6,6 +6,7 @@ from werkzeug.exceptions import Forbidden
 
 from dayone.errors import Invalid, NotFound
 from dayone.onboarding import messages
+from dayone.onboarding.case import tasks
 from dayone.onboarding.checklist.results import key_of
 from dayone.onboarding.company.teams import called
 from dayone.onboarding.lifecycle import closing
@@ -44,6 +45,10 @@ def close(hire_id: str) -> ResponseReturnValue:
         task = closing.meant(case, message.task)
         if not person.is_staff and not (task and person.desk.owns(case, task.owner)):
             raise Forbidden(_NOT_YOURS)
+        if task is None and message.task.startswith(f"{tasks.QUESTION.name}:"):
+            # Its card is gone, and with it the field that would show the text again.
+            unsent = f"Someone may have replied already. Your reply was not sent: {message.reason}"
+            raise Invalid({"task": f"is not open. {unsent}"})
         if task is None:
             raise Invalid({"task": "is not open. Someone may have closed it already"})
         if not person.may_close(task):
