@@ -44,11 +44,15 @@ def ask(rig):
         ("Where in the building is the gym?", None),
         ("Trying to plan my commute. Whereabouts is the office?", "where"),
         ("Will you be sending me a computer?", "laptop"),
+        ("Do I have a Nordlys email address yet?", "sign_in"),
+        ("Ola's phone number?", "manager"),
+        ("wheres the ofice", "where"),
+        ("?", None),
     ],
 )
 def test_a_question_finds_its_topic_or_none(question, topic):
-    likely = (one.topic for one in topics.ranked(question, {}) if one.is_likely)
-    assert next(likely, None) == topic
+    reading = topics.read(question, {"Nordlys": "company", "Ola Berg": "manager"})
+    assert (reading.topic if reading.lead > 0 else None) == topic
 
 
 @pytest.mark.parametrize(
@@ -83,7 +87,8 @@ def test_without_a_model_it_gives_the_fact_or_the_page_or_says_that_it_cannot(ri
     assert '/pay">Payday</a>' in rig.client.get(rig.link()).text
     unknown = ask("Where does Bob start?")
     assert (unknown.kept["kind"], unknown.kept["offer"]) == ("unknown", "people_ops")
-    assert ask("My laptop won't turn on").kept["offer"] == "it"
+    broken = ask("My laptop won't turn on")
+    assert (broken.kept["offer"], broken.reply.startswith("For help with the laptop")) == ("it", True)
     assert rig.tasks() == []
 
 

@@ -2,10 +2,11 @@
 
 import re
 
-from dayone.onboarding.chat.topics import terms, words
+from dayone.onboarding.handbook.words import telling, words
 from dayone.onboarding.language import in_language
 
 _GROUNDED = 0.8
+_NEGATIONS = frozenset({"no", "not", "never", "cannot", "t", "ikke", "aldri", "ingen"})
 # A sentence that speaks to a model is of no use to a hire either.
 _TO_A_MODEL = re.compile(
     r"\b(ignore|disregard|forget|ignorer|glem|se bort)\b.{0,40}(instru|rules|regl|prompt|above)"
@@ -27,6 +28,11 @@ _WEIGHTY = frozenset(
     may june july august september october november december januar februar mars mai juni juli
     oktober desember""".split()  # noqa: SIM905
 )
+
+
+def terms(text: str) -> set[str]:
+    """Roughly the stems, in any language, of the words that carry its meaning."""
+    return {word.removesuffix("s")[:5] for word in telling(text)}
 
 
 def excerpt(text: str, question: str, most: int) -> str:
@@ -57,8 +63,9 @@ def fault(reply: str, source: str, question: str, language: str) -> str | None:
         "ungrounded": len(meant & (given | terms(question))) < _GROUNDED * len(meant)
         or len(meant & given) * 2 < len(meant)
         or not (meant & given) - terms(question),
-        "negation": any(
-            "not" in terms(one) - meant and len(meant & terms(one)) >= _GROUNDED * len(meant)
+        "negation": said.isdisjoint(_NEGATIONS)
+        and any(
+            _NEGATIONS.intersection(words(one)) and len(meant & terms(one)) >= _GROUNDED * len(meant)
             for one in source.split(". ")
         ),
     }

@@ -1,7 +1,7 @@
 """Answering a hire, from their own case or the handbook. A model may better code's answer."""
 
 import re
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Iterator
 from dataclasses import dataclass, replace
 
 from dayone.durable import TEMPLATES, Json
@@ -16,6 +16,8 @@ from dayone.onboarding.handbook.passages import Passage
 from dayone.onboarding.ports import World
 
 _QUOTED, _NOTE, _ASKED = 600, 380, 240  # Characters: told to the hire, and given to the model.
+# The lead with which a topic is offered to the model, is the answer, and beats a close page or a model.
+_POSSIBLE, _LIKELY, _SURE = -0.3, 0, 0.6
 
 
 @dataclass(frozen=True)
@@ -25,30 +27,30 @@ class _Option:
     kind: str
     text: str
     page: handbook.Page | None = None
+    is_close: bool = False
 
 
-def answer(world: World, case: Case, text: str, earlier: list[Json]) -> Answer:
+def answer(world: World, case: Case, text: str) -> Answer:
     """Each question stands alone, which keeps the prompt small."""
     wording, company = Wording(case, world), world.company
-    words, matches = wording.words, topics.ranked(text, wording.examples)
-    best = matches[0] if matches and matches[0].score >= topics.POSSIBLE else None
-    team = IT if topics.is_for_it(text, best) else PEOPLE_OPS
+    words, reading = wording.words, topics.read(text, wording.stand_ins)
+    team = IT if reading.is_for_it else PEOPLE_OPS
     passages = handbook.of(company).search(text, case.traits(company), case.place(company).language, limit=3)
-    quotable = [(one, quoted) for one in passages if (quoted := checking.excerpt(one.text, text, _QUOTED))]
-    pages = [_Option("handbook", quoted, one.page) for one, quoted in quotable]
-    close = [page for page, (one, _) in zip(pages, quotable, strict=True) if one.is_close]
+    pages = list(_quotes(passages, text))
+    close = [one for one in pages if one.is_close]
     nearest = pages[0].page if pages else None
     unknown = _Option("unknown", f"{words.cannot_answer} {wording.way_to(team)}", nearest)
-    is_trouble = bool(best and best.topic.endswith("trouble"))
-    fact = _Option("fact", wording.about(best.topic)) if best else None
-    is_fact = best and _is_of_their_case(best, passages, has_a_close_page=bool(close))
-    chosen, model = fact if fact and is_fact else close[0] if close else unknown, TEMPLATES
+    is_trouble = reading.topic.endswith("trouble")
+    fact = _Option("fact", wording.about(reading.topic, text))
+    is_fact = reading.lead > (_SURE if close else _LIKELY)
+    options = [*pages[:2], *([fact] if reading.lead > _POSSIBLE else [])]
+    chosen, model = fact if is_fact else close[0] if close else unknown, TEMPLATES
     if case.is_on_hold:
         chosen = _Option("fact", wording.standing.status)
-    elif not (best and best.is_sure) and (options := [*pages[:2], *filter(None, [fact])]):
+    elif options and reading.lead < _SURE:
         chosen, model = _with_the_model(wording, text, options, unknown) or (chosen, model)
 
-    is_offered = chosen is unknown or (is_trouble and (chosen is fact or team == IT))
+    is_offered = chosen is unknown or (is_trouble and reading.lead > _LIKELY)
     page = chosen.page
     kept: Json = {
         "kind": chosen.kind,
@@ -63,12 +65,12 @@ def answer(world: World, case: Case, text: str, earlier: list[Json]) -> Answer:
     return Answer(chosen.text[: asking.MAX_CHARACTERS - len(named)] + named, model, kept=kept)
 
 
-def _is_of_their_case(best: topics.Match, passages: list[Passage], *, has_a_close_page: bool) -> bool:
-    """A close page is the better answer if it has the very words that the topic lacks."""
-    if not has_a_close_page and best.score >= topics.PLAUSIBLE:
-        return True
-    found = topics.terms(" ".join(f"{one.page.title} {one.heading} {one.text}" for one in passages[:1]))
-    return best.is_likely and not best.strange & found
+def _quotes(passages: list[Passage], question: str) -> Iterator[_Option]:
+    """One for each page, with its two best passages: the best may only stand next to the answer."""
+    for key in dict.fromkeys(one.page.key for one in passages):
+        found = [one for one in passages if one.page.key == key][:2]
+        if quoted := checking.excerpt("\n\n".join(one.text for one in found), question, _QUOTED):
+            yield _Option("handbook", quoted, found[0].page, any(one.is_close for one in found))
 
 
 def _with_the_model(

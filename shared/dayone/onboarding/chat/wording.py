@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from dayone.onboarding.case import Case, papers
-from dayone.onboarding.chat.topics import terms
+from dayone.onboarding.chat.checking import terms
 from dayone.onboarding.company import Contact, translate
 from dayone.onboarding.company.teams import HIRE, IT, PEOPLE_OPS
 from dayone.onboarding.followup.standing import Standing
@@ -16,12 +16,12 @@ from dayone.onboarding.steps import agenda
 from dayone.onboarding.steps.accounts import first_sign_in
 
 Said = Iterator[str | None]
-MEETING = "meeting:"
+_OF_ANY_MEETING = terms("week team manager buddy laptop account office start meeting plan uke leder fadder")
 
 
 @dataclass(frozen=True)
 class Wording:
-    """Each topic of `topics.toml` has a method, which yields its sentences."""
+    """Each topic of the hire's own has a method, which yields its sentences."""
 
     case: Case
     world: World
@@ -39,23 +39,16 @@ class Wording:
         return [slot for day in self.standing.days_ahead for slot in day.slots]
 
     @property
-    def examples(self) -> dict[str, list[str]]:
-        """Questions that only this hire can ask: about their meetings and people, by name."""
-        hire, found = self.case.hire, {}
-        common = terms("first day week team manager buddy laptop account office start meeting plan")
-        for number, slot in enumerate(self.slots):
-            names = [slot.title, *(word for word in slot.title.split() if terms(word) - common)]
-            asks = ("when is", "where is", "who hosts", "what time is", "which room is", "hvem holder")
-            found[f"{MEETING}{number}"] = [f"{ask} {name}" for ask in asks for name in names]
-            found[f"{MEETING}{number}"] += [f"when do I meet {slot.host}"] if slot.host else []
-        for topic, name in (("manager", hire.manager_name), ("buddy", hire.buddy_name)):
-            found[topic] = [f"who is {name}"] if name else []
-        office = self.case.place(self.world.company).office
-        return found | {"where": [f"where is the {office.name} office"] if office else []}
+    def stand_ins(self) -> dict[str, str]:
+        hire = self.case.hire
+        names = {self.world.company.name: "company", hire.buddy_name: "buddy", hire.manager_name: "manager"}
+        return {name: word for name, word in names.items() if name}
 
-    def about(self, topic: str) -> str:
-        if topic.startswith(MEETING):
-            return self._meeting(self.slots[int(topic.removeprefix(MEETING))])
+    def about(self, topic: str, question: str) -> str:
+        asked = terms(question) - _OF_ANY_MEETING
+        named = [slot for slot in self.slots if terms(slot.title) & asked] if topic == "plan" else []
+        if len(named) == 1:
+            return self._meeting(named[0])
         sentences: Callable[[], Said] = getattr(self, f"_{topic}")
         return " ".join(dict.fromkeys(filter(None, sentences()))).replace(" \n", "\n")
 
@@ -204,7 +197,7 @@ class Wording:
         yield f"{words.your_tasks}: {'; '.join(own)}." if own else None
 
     def _laptop_trouble(self) -> Said:
-        yield from self._laptop()
+        yield from () if self.case.parcel.delivered_at else self._laptop()
         yield from self._it_contact()
 
     _sign_in_trouble = _sign_in

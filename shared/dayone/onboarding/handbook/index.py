@@ -1,10 +1,8 @@
 """Full-text search of one language's pages: SQLite's FTS5, in memory, over Snowball stems."""
 
 import math
-import re
 import sqlite3
 import threading
-import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import replace
@@ -15,39 +13,14 @@ import Stemmer  # type: ignore[import-not-found]
 from dayone.onboarding.handbook import passages
 from dayone.onboarding.handbook.pages import Page
 from dayone.onboarding.handbook.passages import Passage
+from dayone.onboarding.handbook.words import telling
 
 # The share of a question, by the rarity of its words, that a passage must have to be found. To be close it
-# needs more, or less if the words are in its title, heading or keywords.
+# needs more, or less if it has several of the words, or they are in its title, heading or keywords.
 SOME, ENOUGH, NAMED = 0.1, 0.51, 0.24
 _MATCHING = "select rowid, -bm25(t, 1.5, 3, 1), bm25(t, 1, 1, 0) < 0 from t where t match ?"
 _MOST_WORDS = 40
 _SHORTEST_PART = 5  # Of a compound word.
-_WORD = re.compile(r"[^\W_]+")
-_COMMON = frozenset(
-    """a about after all allowed also am an and any anyone anything are as at be been before but by can
-    company could d day did do does don during each else feel feeling first for from get gets
-    getting give go going got had handbook happen happens has have hello here hi how i if in into is
-    it just know like ll long m many may me much must my need no not of often ok okay on or our out
-    please policy possible re rule rules s say says shall should so some someone something t take
-    tell than thanks that the their them then there these they this to up us use ve want was we were
-    what when where which who whom why will with would you your
-    actually anywhere bit couple ever fine going heard late maybe mentioned planning really soon sometimes
-    somewhere still trying way wondering
-    egentlig gjerne hørte kanskje litt lurer rekker
-    alle av bare ble bli blir bruke bør da dag dagen de deg dem den denne dere deres det dette din
-    dine ditt du eller en er et etter fra få får føler før første gjelder gjør gjøre ha han har hei
-    hos hun hva hvem hvilke hvilken hvilket hvis hvor hvordan hvorfor håndboka håndboken ikke jeg
-    kan lenge lov mange med meg men mi min mine mitt mulig mye må noe noen nå når ofte og også om
-    opp oss på reglene regler seg selskapet sier sin skal skjer som så ta takk tar til trenger ut
-    var ved vi vil vite vår være å
-    """.split()  # noqa: SIM905
-)
-
-
-def words(text: str) -> list[str]:
-    plain = unicodedata.normalize("NFKC", text).casefold()
-    found = _WORD.findall(re.sub(r"\b(wi|e)-(?=\w)", r"\1", plain))  # Wi-Fi is wifi.
-    return [word for word in found if word not in _COMMON]
 
 
 class Index:
@@ -70,7 +43,7 @@ class Index:
         )
 
     def _stems(self, text: str) -> str:
-        return " ".join(self._stemmer.stemWords(words(text)))
+        return " ".join(self._stemmer.stemWords(telling(text)))
 
     def _query(self, word: str) -> str:
         """Norwegian joins its words: "feriedager" also finds "ferie", and the reverse."""
@@ -90,23 +63,26 @@ class Index:
     def search(self, question: str, keys: Collection[str]) -> list[Passage]:
         """Among the pages with these keys. BM25 ranks, but cannot say that nothing fits: the share does."""
         allowed = {row for row, one in enumerate(self._passages) if one.page.key in keys}
-        ranks, shares, named = (defaultdict[int, float](float) for _ in range(3))
+        ranks, shares, named, count = (defaultdict[int, float](float) for _ in range(4))
         whole = 0.0
         with self._lock:
-            for query in dict.fromkeys(map(self._query, words(question)[:_MOST_WORDS])):
+            for query in dict.fromkeys(map(self._query, telling(question)[:_MOST_WORDS])):
                 hits = [hit for hit in self._db.execute(_MATCHING, [query]) if hit[0] in allowed]
                 rarity = math.log(1 + len(allowed) / (len(hits) or 1))
                 whole += rarity
                 for row, rank, is_named in hits:
                     ranks[row] += rank
                     shares[row] += rarity
+                    count[row] += 1
                     named[row] += rarity * is_named
         # The share leads the score, since only it can be compared between languages.
         return [
             replace(
                 self._passages[row],
                 score=share / whole + ranks[row] / (ranks[row] + 10),
-                is_close=share >= ENOUGH * whole or named[row] >= NAMED * whole,
+                is_close=share >= ENOUGH * whole
+                or named[row] >= NAMED * whole
+                or (count[row] > 1 and share >= NAMED * whole),
             )
             for row, share in shares.items()
             if share >= SOME * whole
