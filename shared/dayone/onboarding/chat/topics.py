@@ -6,7 +6,7 @@ The examples are model-written. Mend a misread question by adding it. In one, "_
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
@@ -15,6 +15,8 @@ from pathlib import Path
 _NOT_THEIR_OWN = ("other", "other_it", "another")
 _FOR_IT = ("laptop", "sign_in", "it_contact", "other_it")
 _RUN = 4  # Letters. Runs find a word through its endings, its compounds and a slip of the finger.
+_LONGEST = 300  # Characters that are read, from the end.
+_ASIDE = 0.5  # The weight of a sentence that only leads up to the question.
 _STRANGE = 2  # How much a question made of unknown words leans to the topics that are not the hire's own.
 
 
@@ -44,24 +46,44 @@ def read(question: str, stand_ins: Mapping[str, str]) -> Reading:
     """`stand_ins` has words for the names that this hire knows, such as "manager" for their manager's."""
     examples = _examples()
     everything = "".join(examples.values())
-    names = {word: stand_in for name, stand_in in stand_ins.items() for word in _words(name)}
-    words = [names.get(word, word) for word in _words(question)[-40:]]
-    known = [word if f" {word} " in everything else "_" for word in words]
-    features = {
-        *(f" {word} " for word in words),
-        *(f" {first} {second} " for first, second in pairwise(["^", *known])),
-        *(f" {word} "[at : at + _RUN] for word in words for at in range(min(len(word), 30) + 3 - _RUN)),
-    }
-    scores, whole, questions = dict.fromkeys(examples, 0.0), 1e-9, everything.count("^")
-    for feature in sorted(features):
-        counts = {topic: text.count(feature) for topic, text in examples.items()}
-        if total := sum(counts.values()):
-            whole += (rarity := math.log(1 + questions / total))
-            for topic, count in counts.items():
-                scores[topic] += rarity * math.log(1 + count * len(everything) / len(examples[topic]))
+    weights: dict[str, float] = {}
+    strange = heard = 0.0
+    for sentence in re.split(r"(?<=[.!?]) ", question[-_LONGEST:]):
+        weight = _ASIDE if "?" in question and "?" not in sentence else 1
+        words = _with_stand_ins(sentence, stand_ins)
+        known = [word if f" {word} " in everything else "_" for word in words]
+        weights |= {one: max(weight, weights.get(one, 0)) for one in _features(words, known)}
+        strange, heard = strange + weight * known.count("_"), heard + weight * len(known)
+    scores = _scores(weights, examples)
     for topic in _NOT_THEIR_OWN:
-        scores[topic] += whole * _STRANGE * (known.count("_") / len(known) if known else 1)
+        scores[topic] += _STRANGE * (strange / heard if heard else 1)
     ranked = sorted(scores, key=lambda topic: -scores[topic])
     own = next(topic for topic in ranked if topic not in _NOT_THEIR_OWN)
-    lead = (scores[own] - max(scores[topic] for topic in _NOT_THEIR_OWN)) / whole
+    lead = scores[own] - max(scores[topic] for topic in _NOT_THEIR_OWN)
     return Reading(own, lead, ranked[0].startswith(_FOR_IT))
+
+
+def _with_stand_ins(sentence: str, stand_ins: Mapping[str, str]) -> list[str]:
+    text = f" {' '.join(_words(sentence))} "
+    for name, stand_in in stand_ins.items():
+        text = text.replace(f" {' '.join(_words(name))} ", f" {stand_in} ")
+    return text.split()
+
+
+def _features(words: list[str], known: list[str]) -> Iterator[str]:
+    yield from (f" {first} {second} " for first, second in pairwise(["^", *known]))
+    for word in (f" {word} " for word in words):
+        yield from (word, *(word[at : at + _RUN] for at in range(len(word) + 1 - _RUN)))
+
+
+def _scores(weights: Mapping[str, float], examples: Mapping[str, str]) -> dict[str, float]:
+    """For each topic, the mean logarithm of how often it has the features. Rare ones count for more."""
+    size, questions = sum(map(len, examples.values())), sum(text.count("^") for text in examples.values())
+    scores, whole = dict.fromkeys(examples, 0.0), 0.0
+    for feature, weight in weights.items():
+        counts = {topic: text.count(feature) for topic, text in examples.items()}
+        if total := sum(counts.values()):
+            whole += (rarity := weight * math.log(1 + questions / total))
+            for topic, count in counts.items():
+                scores[topic] += rarity * math.log(1 + count * size / len(examples[topic]))
+    return {topic: score / (whole or 1) for topic, score in scores.items()}

@@ -40,13 +40,18 @@ class Wording:
 
     @property
     def stand_ins(self) -> dict[str, str]:
-        hire = self.case.hire
+        hire, meeting = self.case.hire, "the session" if self.words.language == "en" else "møtet"
         names = {self.world.company.name: "company", hire.buddy_name: "buddy", hire.manager_name: "manager"}
-        return {name: word for name, word in names.items() if name}
+        parts = {part: word for name, word in names.items() if name for part in (name, *name.split())}
+        return {slot.title: meeting for slot in self.slots} | parts
 
     def about(self, topic: str, question: str) -> str:
-        asked = terms(question) - _OF_ANY_MEETING
-        named = [slot for slot in self.slots if terms(slot.title) & asked] if topic == "plan" else []
+        asked = terms(question)
+        named = (
+            [slot for slot in self.slots if _is_named(slot, asked)]
+            if topic in {"plan", "when", "where"}
+            else []
+        )
         if len(named) == 1:
             return self._meeting(named[0])
         sentences: Callable[[], Said] = getattr(self, f"_{topic}")
@@ -204,6 +209,10 @@ class Wording:
 
     def _trouble(self) -> Said:
         yield f"{self.words.needs_a_person} {self.way_to(PEOPLE_OPS)}"
+
+
+def _is_named(slot: agenda.Slot, asked: set[str]) -> bool:
+    return bool(own := terms(slot.title) - _OF_ANY_MEETING) and own <= asked
 
 
 def _reach(contact: Contact) -> str:

@@ -31,7 +31,7 @@ _WHICH: dict[Which, str] = {
     "blocked": r"block\w*|stuck|blokkert\w*",
     "at_risk": r"risk|behind|late|overdue|attention|i fare",
     "cancelled": r"cancell?ed|avlyst\w*",
-    "unsigned": r"(not|\w+n't|yet to|needs? to|ikke)( \w+)? sign(ed|ert)?(?! in)|unsigned|waiting.*sign\w+",
+    "unsigned": r"(not|\w+n't|yet to|needs? to|ikke)( \w+)? sign(ed|ert)?(?! in)|unsigned|(waiting|chase|purre).*sign\w+",
     "no_laptop": r"(waiting|missing|no|not|without|\w+n't|needs?|mangler|venter)\b.*\b(laptops?|pc)",
     "not_ready": r"(not|\w+n't|ikke)( \w+)? (ready|klare?)|unready|missing|outstanding|waiting|mangler",
     "ready": r"ready|klare?",
@@ -79,7 +79,8 @@ def _all(patterns: Mapping[T, str], text: str) -> list[T]:
 
 def is_an_order(text: str) -> bool:
     sentences = re.split(r"[.!?;:,]\s+|\n| and ", text)
-    return any(_has(rf"^(?:how (?:do|can) i )?{_POLITE}(?:{_ORDER})", one.strip()) for one in sentences)
+    order = rf"^(?:how (?:do|can) i )?{_POLITE}(?:{_ORDER}|get \w+ (?:going|started)|kick off)"
+    return any(_has(order, one.strip()) for one in sentences)
 
 
 def is_a_question(text: str) -> bool:
@@ -88,6 +89,8 @@ def is_a_question(text: str) -> bool:
 
 def which(text: str) -> Which | None:
     """The list that it asks for."""
+    if _has("each|rundown|overview|oversikt", text) and _has(_WHICH["starting"], text):
+        return "starting"
     return next(iter(_all(_WHICH, text)), None) if _has(_MANY, text) else None
 
 
