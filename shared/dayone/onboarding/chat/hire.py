@@ -3,6 +3,7 @@
 import re
 from collections.abc import Awaitable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 from dayone.durable import TEMPLATES, Json
 from dayone.logs import log
@@ -16,8 +17,8 @@ from dayone.onboarding.handbook.passages import Passage
 from dayone.onboarding.ports import World
 
 _QUOTED, _NOTE, _ASKED = 600, 380, 240  # Characters: told to the hire, and given to the model.
-# The lead with which a topic is offered to the model, is the answer, and beats a close page or a model.
-_POSSIBLE, _LIKELY, _SURE = -0.3, 0, 0.6
+# The lead with which a topic is offered to the model, is code's answer, and needs no model.
+_POSSIBLE, _LIKELY, _SURE = -0.5, -0.2, 0.6
 
 
 @dataclass(frozen=True)
@@ -35,14 +36,17 @@ def answer(world: World, case: Case, text: str) -> Answer:
     wording, company = Wording(case, world), world.company
     words, reading = wording.words, topics.read(text, wording.stand_ins)
     team = IT if reading.is_for_it else PEOPLE_OPS
-    passages = handbook.of(company).search(text, case.traits(company), case.place(company).language, limit=3)
+    search = partial(
+        handbook.of(company).search, traits=case.traits(company), language=case.place(company).language
+    )
+    is_fact, passages = reading.lead > _LIKELY, search(topics.asking(text))
+    if not is_fact and not any(one.is_close for one in passages):
+        passages = search(text)
     pages = list(_quotes(passages, text))
     close = [one for one in pages if one.is_close]
-    nearest = pages[0].page if pages else None
-    unknown = _Option("unknown", f"{words.cannot_answer} {wording.way_to(team)}", nearest)
-    is_trouble = reading.topic.endswith("trouble")
-    fact = _Option("fact", wording.about(reading.topic, text))
-    is_fact = reading.lead > (_SURE if close else _LIKELY)
+    unknown = _Option("unknown", f"{words.cannot_answer} {wording.way_to(team)}", _page_of(pages))
+    may_be_meant = _page_of(close) if reading.lead < _SURE else None
+    fact = _Option("fact", wording.about(reading.topic, text), may_be_meant)
     options = [*pages[:2], *([fact] if reading.lead > _POSSIBLE else [])]
     chosen, model = fact if is_fact else close[0] if close else unknown, TEMPLATES
     if case.is_on_hold:
@@ -50,19 +54,23 @@ def answer(world: World, case: Case, text: str) -> Answer:
     elif options and reading.lead < _SURE:
         chosen, model = _with_the_model(wording, text, options, unknown) or (chosen, model)
 
-    is_offered = chosen is unknown or (is_trouble and reading.lead > _LIKELY)
-    page = chosen.page
+    is_offered = chosen is unknown or (is_fact and reading.topic.endswith("trouble"))
+    page, is_quoted = chosen.page, chosen.kind == "handbook"
     kept: Json = {
         "kind": chosen.kind,
-        "sources": [page.key] if page and chosen is not unknown else [],
+        "sources": [page.key] if page and is_quoted else [],
         "retrieved": list(dict.fromkeys(one.page.key for one in passages)),
         "offer": team if is_offered else None,
         "team": team,
         "page": page and {"key": page.key, "title": page.title},
     }
-    label = words.nearest_page if chosen is unknown else words.from_handbook
+    label = words.from_handbook if is_quoted else words.nearest_page
     named = f"\n\n{label}: {page.title}" if page else ""
     return Answer(chosen.text[: asking.MAX_CHARACTERS - len(named)] + named, model, kept=kept)
+
+
+def _page_of(options: list[_Option]) -> handbook.Page | None:
+    return options[0].page if options else None
 
 
 def _quotes(passages: list[Passage], question: str) -> Iterator[_Option]:
@@ -77,7 +85,9 @@ def _with_the_model(
     wording: Wording, text: str, options: list[_Option], unknown: _Option
 ) -> tuple[_Option, str] | None:
     """It may pick an option or none, and reword a page. The hire's own facts stay in code's words."""
-    notes = [checking.excerpt(one.text, text, _NOTE if one.page else _NOTE // 2) for one in options]
+    notes = [
+        checking.excerpt(one.text, text, _NOTE if one.kind == "handbook" else _NOTE // 2) for one in options
+    ]
 
     def ask() -> Awaitable[Answer]:
         from dayone.onboarding.agents import hire_chat
@@ -95,6 +105,6 @@ def _with_the_model(
         if number in range(len(notes)):
             option = options[number]
             if not (fault := checking.fault(reply, notes[number], text, wording.words.language)):
-                return replace(option, text=reply) if option.page else option, said.model
+                return replace(option, text=reply) if option.kind == "handbook" else option, said.model
     log("chat_refused", fault=fault)
     return None

@@ -14,6 +14,7 @@ from pathlib import Path
 
 _NOT_THEIR_OWN = ("other", "other_it", "another")
 _FOR_IT = ("laptop", "sign_in", "it_contact", "other_it")
+_SENTENCE = re.compile(r"(?<=\D[.!?]) ")
 _RUN = 4  # Letters. Runs find a word through its endings, its compounds and a slip of the finger.
 _LONGEST = 300  # Characters that are read, from the end.
 _ASIDE = 0.5  # The weight of a sentence that only leads up to the question.
@@ -31,6 +32,7 @@ class Reading:
 
 def _words(text: str) -> list[str]:
     text = re.sub(r"\bIT\b", "helpdesk", text).casefold()
+    text = re.sub(r"\d+", "0", text)
     text = re.sub(r"\b(sign|log)(g?ing|g?ed)?[ -](in|on|into)\b", "login", text)
     return re.findall(r"\w+", re.sub(r"['\u2019](s\b)?|-", "", text))
 
@@ -42,13 +44,18 @@ def _examples() -> dict[str, str]:
     return {topic: "".join(f" ^ {' '.join(_words(one))} \n" for one in lines[topic]) for topic in lines}
 
 
+def asking(text: str) -> str:
+    """Without the sentences that only lead up to the question, or follow it."""
+    return " ".join(one for one in _SENTENCE.split(text) if "?" in one) or text
+
+
 def read(question: str, stand_ins: Mapping[str, str]) -> Reading:
     """`stand_ins` has words for the names that this hire knows, such as "manager" for their manager's."""
     examples = _examples()
     everything = "".join(examples.values())
     weights: dict[str, float] = {}
     strange = heard = 0.0
-    for sentence in re.split(r"(?<=[.!?]) ", question[-_LONGEST:]):
+    for sentence in _SENTENCE.split(question[-_LONGEST:]):
         weight = _ASIDE if "?" in question and "?" not in sentence else 1
         words = _with_stand_ins(sentence, stand_ins)
         known = [word if f" {word} " in everything else "_" for word in words]
@@ -66,7 +73,7 @@ def read(question: str, stand_ins: Mapping[str, str]) -> Reading:
 def _with_stand_ins(sentence: str, stand_ins: Mapping[str, str]) -> list[str]:
     text = f" {' '.join(_words(sentence))} "
     for name, stand_in in stand_ins.items():
-        text = text.replace(f" {' '.join(_words(name))} ", f" {stand_in} ")
+        text = text.replace(f" {' '.join(_words(name))} ", f" {' '.join(_words(stand_in))} ")
     return text.split()
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from dayone.onboarding.case import Case, papers
 from dayone.onboarding.chat.checking import terms
 from dayone.onboarding.company import Contact, translate
-from dayone.onboarding.company.teams import HIRE, IT, PEOPLE_OPS
+from dayone.onboarding.company.teams import HIRE, IT, PEOPLE_OPS, PERSONAL
 from dayone.onboarding.followup.standing import Standing
 from dayone.onboarding.mail.letters import format_day
 from dayone.onboarding.ports import World
@@ -40,20 +40,27 @@ class Wording:
 
     @property
     def stand_ins(self) -> dict[str, str]:
-        hire, meeting = self.case.hire, "the session" if self.words.language == "en" else "møtet"
-        names = {self.world.company.name: "company", hire.buddy_name: "buddy", hire.manager_name: "manager"}
+        """Words that the examples have, for the names that only this hire knows."""
+        case, company = self.case, self.world.company
+        office = case.place(company).office
+        names = {
+            company.name: "company",
+            case.contact(PEOPLE_OPS, company).name: "HR",
+            case.contact(IT, company).name: "IT",
+            case.hire.buddy_name: "buddy",
+            case.hire.manager_name: "manager",
+        }
         parts = {part: word for name, word in names.items() if name for part in (name, *name.split())}
-        return {slot.title: meeting for slot in self.slots} | parts
+        meeting = "the session" if self.words.language == "en" else "møtet"
+        return {slot.title: meeting for slot in self.slots} | parts | ({office.name: ""} if office else {})
 
     def about(self, topic: str, question: str) -> str:
-        asked = terms(question)
-        named = (
-            [slot for slot in self.slots if _is_named(slot, asked)]
-            if topic in {"plan", "when", "where"}
-            else []
-        )
-        if len(named) == 1:
-            return self._meeting(named[0])
+        """A question that names one meeting is about that meeting."""
+        asked = terms(question) if topic in {"plan", "when", "where", "manager", "buddy"} else set()
+        if len(named := [slot for slot in self.slots if _is_named(slot, asked)]) == 1:
+            return " ".join(
+                [self._meeting(named[0]), *([self.about(topic, "")] if topic in PERSONAL else [])]
+            )
         sentences: Callable[[], Said] = getattr(self, f"_{topic}")
         return " ".join(dict.fromkeys(filter(None, sentences()))).replace(" \n", "\n")
 

@@ -31,7 +31,8 @@ _WHICH: dict[Which, str] = {
     "blocked": r"block\w*|stuck|blokkert\w*",
     "at_risk": r"risk|behind|late|overdue|attention|i fare",
     "cancelled": r"cancell?ed|avlyst\w*",
-    "unsigned": r"(not|\w+n't|yet to|needs? to|ikke)( \w+)? sign(ed|ert)?(?! in)|unsigned|(waiting|chase|purre).*sign\w+",
+    "unsigned": r"(not|\w+n't|yet to|needs? to|ikke)( \w+)? sign(ed|ert)?(?! in)|unsigned|"
+    r"(waiting|chase|purre).*sign\w+",
     "no_laptop": r"(waiting|missing|no|not|without|\w+n't|needs?|mangler|venter)\b.*\b(laptops?|pc)",
     "not_ready": r"(not|\w+n't|ikke)( \w+)? (ready|klare?)|unready|missing|outstanding|waiting|mangler",
     "ready": r"ready|klare?",
