@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from dayone.onboarding.chat import Said, checking, topics
+from dayone.onboarding.chat import Said, checking, hire, topics
 from dayone.onboarding.followup import risks
 from tests.support.gemini import candidate
 from tests.support.rig import IT, PEOPLE_OPS, text_of
@@ -45,14 +45,14 @@ def ask(rig):
         ("Trying to plan my commute. Whereabouts is the office?", "where"),
         ("Will you be sending me a computer?", "laptop"),
         ("Do I have a Nordlys email address yet?", "sign_in"),
-        ("Ola's phone number?", "manager"),
+        ("How do I get hold of Ola?", "manager"),
         ("wheres the ofice", "where"),
         ("?", None),
     ],
 )
 def test_a_question_finds_its_topic_or_none(question, topic):
     reading = topics.read(question, {"Nordlys": "company", "Ola Berg": "manager"})
-    assert (reading.topic if reading.lead > 0 else None) == topic
+    assert (reading.topic if reading.lead > hire._LIKELY else None) == topic
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Awaitable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 
 from dayone.durable import TEMPLATES, Json
 from dayone.logs import log
@@ -36,17 +35,13 @@ def answer(world: World, case: Case, text: str) -> Answer:
     wording, company = Wording(case, world), world.company
     words, reading = wording.words, topics.read(text, wording.stand_ins)
     team = IT if reading.is_for_it else PEOPLE_OPS
-    search = partial(
-        handbook.of(company).search, traits=case.traits(company), language=case.place(company).language
-    )
-    is_fact, passages = reading.lead > _LIKELY, search(topics.asking(text))
-    if not is_fact and not any(one.is_close for one in passages):
-        passages = search(text)
+    passages = handbook.of(company).search(text, case.traits(company), case.place(company).language)
     pages = list(_quotes(passages, text))
     close = [one for one in pages if one.is_close]
     unknown = _Option("unknown", f"{words.cannot_answer} {wording.way_to(team)}", _page_of(pages))
     may_be_meant = _page_of(close) if reading.lead < _SURE else None
     fact = _Option("fact", wording.about(reading.topic, text), may_be_meant)
+    is_fact = reading.lead > _LIKELY
     options = [*pages[:2], *([fact] if reading.lead > _POSSIBLE else [])]
     chosen, model = fact if is_fact else close[0] if close else unknown, TEMPLATES
     if case.is_on_hold:

@@ -44,11 +44,6 @@ def _examples() -> dict[str, str]:
     return {topic: "".join(f" ^ {' '.join(_words(one))} \n" for one in lines[topic]) for topic in lines}
 
 
-def asking(text: str) -> str:
-    """Without the sentences that only lead up to the question, or follow it."""
-    return " ".join(one for one in _SENTENCE.split(text) if "?" in one) or text
-
-
 def read(question: str, stand_ins: Mapping[str, str]) -> Reading:
     """`stand_ins` has words for the names that this hire knows, such as "manager" for their manager's."""
     examples = _examples()
