@@ -45,7 +45,7 @@ def ask(rig):
         ("Trying to plan my commute. Whereabouts is the office?", "where"),
         ("Will you be sending me a computer?", "laptop"),
         ("Do I have a Nordlys email address yet?", "sign_in"),
-        ("How do I get hold of Ola?", "manager"),
+        ("Who is Ola Berg?", "manager"),
         ("wheres the ofice", "where"),
         ("?", None),
     ],
