@@ -45,17 +45,19 @@ locals {
   # A vendor sends few events, so its function gets half the instances.
   instances = merge(
     { for name in keys(local.functions) : name => contains(keys(local.vendors), name) ? ceil(var.capacity.max_instances / 2) : var.capacity.max_instances },
-    { nudge = coalesce(var.capacity.nudge_instances, var.capacity.max_instances) },
+    { nudge = var.capacity.nudge_instances },
   )
 
   # During a deploy the old and the new revision both run. Ten are left for Cloud SQL itself and for people.
   connections = 2 * sum(values(local.instances)) * var.capacity.pool_size + 10
 
-  common = { project = var.project, foundation = local.foundation, concurrency = var.capacity.concurrency, environment = local.environment }
+  common = { project = var.project, foundation = local.foundation, environment = local.environment }
   each = { for name, service in local.functions : name => {
     service   = service
     archive   = google_storage_bucket_object.archive[name].name
     instances = local.instances[name]
+    # A nudge fills its instance, so each of the scheduler's calls gets one of its own.
+    concurrency = name == "nudge" ? 1 : var.capacity.concurrency
   } }
   deployed = merge(module.first.functions, module.others.functions)
 }
@@ -96,7 +98,8 @@ resource "google_cloud_run_service_iam_member" "invoker" {
 }
 
 resource "google_cloud_scheduler_job" "nudge" {
-  name             = "dayone-nudge"
+  count            = var.capacity.nudge_instances
+  name             = count.index == 0 ? "dayone-nudge" : "dayone-nudge-${count.index + 1}"
   schedule         = "* * * * *"
   attempt_deadline = "120s"
   depends_on       = [google_cloud_run_service_iam_member.invoker]

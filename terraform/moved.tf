@@ -9,3 +9,8 @@ moved {
   from = module.others.google_cloudfunctions2_function.this["hire_created"]
   to   = module.first.google_cloudfunctions2_function.this["hire_created"]
 }
+
+moved {
+  from = google_cloud_scheduler_job.nudge
+  to   = google_cloud_scheduler_job.nudge[0]
+}

@@ -37,14 +37,19 @@ variable "settings" {
 }
 
 variable "capacity" {
-  description = "The limits of each function. A vendor's gets half of max_instances, rounded up. The nudge gets nudge_instances, if that is set."
+  description = "The limits of each function. A vendor's gets half of max_instances, rounded up. nudge_instances is how many nudges share what is due each minute."
   type = object({
     max_instances   = optional(number, 2)
-    nudge_instances = optional(number)
+    nudge_instances = optional(number, 1)
     concurrency     = optional(number, 16)
     pool_size       = optional(number, 2)
   })
   default = {}
+
+  validation {
+    condition     = var.capacity.nudge_instances >= 1
+    error_message = "Without a nudge no timer fires: nudge_instances must be at least 1."
+  }
 }
 
 variable "archives" {

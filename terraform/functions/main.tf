@@ -13,7 +13,7 @@ terraform {
 
 variable "functions" {
   description = "What differs between the functions, by entry point."
-  type        = map(object({ service = string, archive = string, instances = number }))
+  type        = map(object({ service = string, archive = string, instances = number, concurrency = number }))
 }
 
 variable "common" {
@@ -21,7 +21,6 @@ variable "common" {
   type = object({
     project     = string
     foundation  = any
-    concurrency = number
     environment = map(string)
   })
 }
@@ -48,7 +47,7 @@ resource "google_cloudfunctions2_function" "this" {
     service_account_email            = var.common.foundation.accounts["runtime"]
     min_instance_count               = 0
     max_instance_count               = each.value.instances
-    max_instance_request_concurrency = var.common.concurrency
+    max_instance_request_concurrency = each.value.concurrency
     available_cpu                    = "1"
     available_memory                 = "512Mi"
     timeout_seconds                  = 120

@@ -59,6 +59,10 @@ run "twice_the_instances_and_eight_nudges_fit" {
     condition     = local.deployed["nudge"].service_config[0].max_instance_count == 8 && local.deployed["portal"].service_config[0].max_instance_count == 4
     error_message = "The capacity is not applied."
   }
+  assert {
+    condition     = length(toset(google_cloud_scheduler_job.nudge[*].name)) == 8 && local.deployed["nudge"].service_config[0].max_instance_request_concurrency == 1
+    error_message = "The nudges would not run on eight instances."
+  }
 }
 
 run "more_connections_than_the_database_has_are_refused" {

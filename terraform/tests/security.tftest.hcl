@@ -49,7 +49,7 @@ run "functions_scale_to_zero_and_only_the_scheduler_reaches_the_nudge" {
     error_message = "The nudge is open to others than the scheduler."
   }
   assert {
-    condition     = alltrue([for token in google_cloud_scheduler_job.nudge.http_target[0].oidc_token : token.audience == local.environment.DAYONE_NUDGE_AUDIENCE && token.service_account_email == local.environment.DAYONE_NUDGE_CALLER])
+    condition     = alltrue([for token in google_cloud_scheduler_job.nudge[0].http_target[0].oidc_token : token.audience == local.environment.DAYONE_NUDGE_AUDIENCE && token.service_account_email == local.environment.DAYONE_NUDGE_CALLER])
     error_message = "The scheduler's token is not the one that the nudge expects."
   }
   assert {

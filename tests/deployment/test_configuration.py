@@ -104,5 +104,5 @@ def test_terraform_refuses_every_secret_among_the_plain_settings_and_no_other():
 def test_the_build_logs_to_a_bucket_of_the_foundation_and_watches_the_real_job():
     bucket = BUILD["logsBucket"].split("/")[2].replace("$PROJECT_ID", "${var.project}")
     assert (f'"{bucket}"' in TERRAFORM, BUILD["options"]["logging"]) == (True, "GCS_ONLY")
-    job = re.search(r'"google_cloud_scheduler_job" "nudge" {\s+name += "(.*)"', TERRAFORM)[1]
+    job = re.search(r'"google_cloud_scheduler_job" "nudge" {[^}]*== 0 \? "([^"]*)"', TERRAFORM)[1]
     assert re.fullmatch(rf"--job=https://cloudscheduler.*/jobs/{job}", BUILD["steps"][-1]["args"][-1])

@@ -90,7 +90,8 @@ def test_a_nudge_skips_a_locked_hire_and_does_not_wait_for_it(rig, postgres, dat
     assert rig.step("h0") == "START"
 
 
-def test_a_nudge_stops_at_its_budget_and_leaves_the_rest_due(rig):
+def test_a_nudge_stops_at_its_budget_and_leaves_the_rest_due(rig, monkeypatch):
+    monkeypatch.setattr("dayone.durable.engine.worker.CASES_AT_ONCE", 8)
     make_due(rig, 12)
     rig.configure(DAYONE_NUDGE_SECONDS=1)
     rig.mailbox.fault = "slow"

@@ -1,5 +1,6 @@
 import html
 import re
+from urllib.parse import quote
 
 import pytest
 
@@ -38,6 +39,16 @@ def test_search_finds_a_hire_as_people_type_them_and_a_manager_not_by_personal_a
     for text in ("viking", "sean"):
         page = manager.get(f"/?show=Ready&q={text}")
         assert (ids(page), "Show all matches" in page.text) == ([], False)
+
+
+@on_both_databases
+def test_a_search_finds_any_part_of_a_name_beyond_the_first_cases_too(rig, staff, monkeypatch):
+    monkeypatch.setattr("dayone.durable.storage.lists._WALK", 1)
+    monkeypatch.setattr("dayone.onboarding.views.PAGE_SIZE", 1)
+    for hire_id, name in {"a": "Al Dahl", "b": "Bo Dahl", "c": "Cy Lindberg", "d": "山田太郎"}.items():
+        add(rig, hire_id, name=name, department="R&D \\ 100% (it's:*)")
+    found = {"dahl": "a", "berg": "c", "太郎": "d", "cy lind": "c", "r&d \\ 100% (it's:*)": "a", "dahl cy": "", "%x": ""}
+    assert {text: "".join(ids(staff.get(f"/?q={quote(text)}"))) for text in found} == found
 
 
 def test_a_search_stays_in_its_tab_and_tells_of_matches_elsewhere(rig, staff):

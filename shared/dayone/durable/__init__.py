@@ -6,6 +6,7 @@ package loads no ADK: only a step that needs it does.
 
 from dayone.durable.cases import Cases, Listed, Names, Nobody
 from dayone.durable.engine.loops import run_sync
+from dayone.durable.engine.pacing import take_turn
 from dayone.durable.engine.retry import EffectFailed
 from dayone.durable.jobs import TEMPLATES, AgentStep, Call, Forget, Job, Timer
 from dayone.durable.ledger import Facts, digest
@@ -56,4 +57,5 @@ __all__ = [
     "digest",
     "run_sync",
     "system_clock",
+    "take_turn",
 ]

@@ -112,7 +112,7 @@ class Cases(Generic[S]):
         before: tuple[str, str] | None = None,
     ) -> list[Listed[S]]:
         """Cases in order of sort key and id: the first behind `after`, or else the last ahead of `before`."""
-        rows = self._read.page(
+        rows = self._store.lists.page(
             wanted or Filter(), limit, after or before, backwards=bool(before and not after)
         )
         return [
@@ -122,7 +122,7 @@ class Cases(Generic[S]):
 
     def stages(self, wanted: Filter, *, limit: int) -> list[tuple[str, datetime]]:
         """The stage of each of the first cases, and since when, without reading their states."""
-        return self._read.stages(wanted, limit)
+        return self._store.lists.stages(wanted, limit)
 
     def periods(self) -> list[str]:
         """Those that have `sums`, in order."""

@@ -27,6 +27,7 @@ class Job:
     facts: Facts = field(default_factory=dict)
     due: datetime | None = None  # At once, if not given.
     window: Callable[[datetime], datetime] | None = None  # The first moment from then on at which it may run.
+    urgent: bool = False  # Nudges do it, and what is listed ahead of it, before any case's other work.
     alias: str | None = None  # Another id that is to lead to the case, from before the job runs.
 
     @property

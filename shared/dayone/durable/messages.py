@@ -70,6 +70,11 @@ class BaseMessage(Input):
         def case_id(self) -> str: ...
 
     @property
+    def is_urgent(self) -> bool:
+        """Whether it may lead to an urgent job. A nudge then applies it ahead of other work."""
+        return False
+
+    @property
     def sent_by(self) -> str:
         return self._sent_by
 

@@ -15,7 +15,8 @@ from typing import Generic
 from dayone.durable.cases import Cases
 from dayone.durable.engine import agenda, loops
 from dayone.durable.engine.budget import Budget
-from dayone.durable.engine.worker import AT_ONCE, Report, Worker
+from dayone.durable.engine.pacing import AT_ONCE, Systems
+from dayone.durable.engine.worker import Report, Worker
 from dayone.durable.jobs import Job
 from dayone.durable.messages import BaseMessage, Outcome, Retry
 from dayone.durable.settings import Settings
@@ -59,6 +60,7 @@ class Runtime(Generic[S]):
             self.database, workflow.name, clock, timedelta(seconds=self.settings.lease_seconds)
         )
         self._edition = self._store.edition(f"{len(workflow.upgrades)} {workflow.edition}")
+        self._systems = Systems(clock)
         self.cases = Cases(workflow, self._store)
 
     def submit(
@@ -69,7 +71,7 @@ class Runtime(Generic[S]):
         `delivery_id` is the sender's id for the message, which is the same when it sends it again.
         """
         worker, signal = self._worker(self.settings.reply_seconds), self._signal(message, sender, delivery_id)
-        receipt = self._store.receive(message.case_id, signal)
+        receipt = self._store.receive(message.case_id, signal, urgent=message.is_urgent)
 
         lease, report = receipt.lease, Report[S](message.case_id, receipt.stage)
         if not receipt.is_new:
@@ -87,7 +89,7 @@ class Runtime(Generic[S]):
     def enqueue(self, message: BaseMessage, *, sender: str = "code", delivery_id: str | None = None) -> bool:
         """Store a message for the next nudge. False if it was stored before."""
         signal = self._signal(message, sender, delivery_id)
-        return self._store.receive(message.case_id, signal, take_lease=False).is_new
+        return self._store.receive(message.case_id, signal, take_lease=False, urgent=message.is_urgent).is_new
 
     def enqueue_many(
         self, messages: Sequence[BaseMessage], *, sender: str = "code", delivery_id: str | None = None
@@ -97,7 +99,8 @@ class Runtime(Generic[S]):
         inboxes: dict[str, list[Signal]] = {}
         for case_id, signal in signals:
             inboxes.setdefault(case_id, []).append(signal)
-        new, found = self._store.receive_many(inboxes), []
+        urgent = {message.case_id for message in messages if message.is_urgent}
+        new, found = self._store.receive_many(inboxes, urgent), []
         for case_id, signal in signals:
             found.append((case_id, signal.key) in new)
             new.discard((case_id, signal.key))
@@ -180,4 +183,4 @@ class Runtime(Generic[S]):
 
     def _worker(self, seconds: float) -> Worker[S]:
         budget = Budget(self.settings, seconds, time.monotonic())
-        return Worker(self.workflow, self._store, self.cases, self._edition, budget)
+        return Worker(self.workflow, self._store, self.cases, self._edition, self._systems, budget)

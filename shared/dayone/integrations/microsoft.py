@@ -27,7 +27,7 @@ _NO_TOKEN = {
 class Graph:
     """`name` is how the service is called in a cause."""
 
-    def __init__(self, name: str, settings: Settings) -> None:
+    def __init__(self, name: str, settings: Settings, *, at_once: int) -> None:
         root = checked_url(settings.microsoft_graph_url, "DAYONE_MICROSOFT_GRAPH_URL")
         login = checked_url(settings.microsoft_login_url, "DAYONE_MICROSOFT_LOGIN_URL")
         tenant = quote(settings.require("microsoft_tenant_id"), safe="")
@@ -43,7 +43,7 @@ class Graph:
             return dict((await sign_in.call("POST", "/oauth2/v2.0/token", data=grant)).json())
 
         self.url, self._name, self._tokens = f"{root}/v1.0", name, Tokens(fetch)
-        self._api = Api(name, self.url, tokens=self._tokens)
+        self._api = Api(name, self.url, tokens=self._tokens, at_once=at_once)
 
     async def ask(self, method: str, path: str, **options: Any) -> "httpx.Response":
         """Graph's reply, whatever its status: the same one can mean many things."""

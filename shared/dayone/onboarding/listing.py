@@ -1,5 +1,7 @@
 """What lists, searches and reports know about a hire without reading the case."""
 
+import re
+
 from dayone.durable import Listing
 from dayone.onboarding.case import Case, Status
 from dayone.onboarding.case.likeness import likeness
@@ -36,18 +38,21 @@ def search_words(text: str) -> list[str]:
     return searchable(" ".join(text.split())).translate(_PLAIN).split()
 
 
-def _found_by(*texts: str | None) -> str:
-    """Bjørn is found as "bjorn" and as "bjoern"."""
+def _found_by(*texts: str | None) -> list[str]:
+    """Bjørn is found as "bjorn" and as "bjoern", and an address by each of its parts too."""
     text = " ".join(filter(None, texts)).casefold()
-    return " ".join(dict.fromkeys(search_words(f"{text} {text.translate(_SPELT_OUT)}")))
+    words = search_words(f"{text} {text.translate(_SPELT_OUT)}")
+    return [word[part.start() :] for word in words for part in re.finditer(r"^.|(?<![^\W_])[^\W_]", word)]
 
 
 def of(case: Case, company: Company) -> Listing:
     hire = case.hire
-    known = _found_by(
-        *(case.hire_id, hire.name, hire.preferred_name, hire.latin_name, hire.corporate_email),
-        *(hire.role, hire.department, hire.manager_name, hire.manager_email),
+    names = _found_by(hire.name, hire.preferred_name, hire.latin_name)
+    others = _found_by(
+        case.hire_id, hire.corporate_email, hire.role, hire.department, hire.manager_name, hire.manager_email
     )
+    # A search finds beginnings. With its endings, any part of a name is one, in scripts without spaces too.
+    known = dict.fromkeys([*names, *others, *(name[at:] for name in names for at in range(len(name) - 1))])
     return Listing(
         status=UNREADY if case.status is Status.COMPLETED and case.lacks else case.status,
         sort_key=hire.start_date.isoformat(),
@@ -55,8 +60,8 @@ def of(case: Case, company: Company) -> Listing:
         flagged_at=risks.at_risk_from(case, company),
         stage_since=case.step_since,
         viewer=hire.manager_key,
-        search=f"{known} {_found_by(hire.email)}",
-        viewer_search=known,
+        search=" ".join(known | dict.fromkeys(_found_by(hire.email))),
+        viewer_search=" ".join(known),
         tags=desks.tags(case, company),
         likeness=likeness(hire.name),
         tally=counting.tally(case, company),

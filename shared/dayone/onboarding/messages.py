@@ -211,6 +211,11 @@ class HireChanged(HireFields):
         default=None, description="Puts changes that arrive late in order."
     )
 
+    @property
+    def is_urgent(self) -> bool:
+        """Either may open or shut an account."""
+        return self.cancelled or self.start_date is not None
+
     @model_validator(mode="before")
     @classmethod
     def _a_cancellation_is_never_refused(cls, body: Any) -> Any:

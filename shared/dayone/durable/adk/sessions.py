@@ -4,9 +4,9 @@ The stock `DatabaseSessionService` commits each event on its own and checks no l
 gathers events in the lease, which commits them to the same tables together with everything else.
 """
 
-import copy
 from typing import Any
 
+import pydantic_core
 from google.adk.errors.already_exists_error import AlreadyExistsError
 from google.adk.events import Event
 from google.adk.sessions import BaseSessionService, Session
@@ -28,11 +28,8 @@ class LeasedSessionService(BaseSessionService):
         if (app_name, user_id, session_id) != (self._app_name, self._lease.case_id, self._lease.case_id):
             return None
         # A copy, since a tool may change a list in place and then fail.
-        state = {
-            key: value if ":" in key else copy.deepcopy(value)
-            for key, value in self._lease.state.items()
-            if not key.startswith(PRIVATE)
-        }
+        public = {key: value for key, value in self._lease.state.items() if not key.startswith(PRIVATE)}
+        state = pydantic_core.from_json(pydantic_core.to_json(public))
         return Session(app_name=app_name, user_id=user_id, id=session_id, state=state)
 
     async def append_event(self, session: Session, event: Event) -> Event:

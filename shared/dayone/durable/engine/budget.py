@@ -29,6 +29,11 @@ class Budget:
         return min(LONGEST_EFFECT_SECONDS, self.settings.lease_seconds * 0.75, self.left)
 
     @property
+    def for_a_turn(self) -> float:
+        """The longest wait for a turn at an outside system. With a model's call, it still fits the lease."""
+        return self.for_effect / 4
+
+    @property
     def allows_effect(self) -> bool:
         """A call that would probably be cut short is better left to the next nudge."""
         return self.left > min(2, self.seconds / 4)

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 
 from dayone.durable.engine import agenda
+from dayone.durable.engine.pacing import Postponed
 from dayone.durable.engine.retry import AFTER_A_REFUSAL, MAX_ATTEMPTS, EffectFailed, backoff
 from dayone.durable.jobs import AgentStep, Effect
 from dayone.durable.ledger import Attempt, stamp
@@ -60,6 +61,14 @@ def record(
         state.note(f"{attempt.cause}. It will be tried again")
     level = logging.ERROR if attempt.count == MAX_ATTEMPTS else logging.WARNING  # No task tells of it.
     log("job_failed", job, level=level, attempt=attempt.count)
+
+
+def postpone(state: State, job: Effect, why: Postponed, settings: Settings) -> None:
+    attempt = state.ledger.attempts.setdefault(job.key, Attempt(facts=stamp(job.facts)))
+    if attempt.count and not attempt.retry_at:  # It was counted as it began.
+        attempt.count -= 1
+    attempt.cause = attempt.cause or f"{job.name} waits its turn behind other calls"
+    attempt.retry_at, attempt.cut_short = state.now + backoff(1, settings.retry_seconds, why.seconds), 0
 
 
 def _explained(job: Effect, error: Exception, log: Log) -> EffectFailed:

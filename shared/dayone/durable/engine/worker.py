@@ -11,6 +11,7 @@ from typing import Any, Generic
 
 from dayone.durable.cases import UNMATCHED, Cases, Names
 from dayone.durable.engine.budget import Budget
+from dayone.durable.engine.pacing import Systems
 from dayone.durable.engine.resume import Resume
 from dayone.durable.messages import Outcome
 from dayone.durable.storage.editions import Edition
@@ -21,7 +22,7 @@ from dayone.durable.workflow import S, SameAs, Workflow
 from dayone.errors import Unavailable
 from dayone.logs import log
 
-AT_ONCE = 8  # A nudge works on several cases at once, so that one slow call holds up no other case.
+CASES_AT_ONCE = 128  # In a nudge. Each outside system has turns for far fewer, so that none takes them all.
 LATER = timedelta(minutes=15)  # When to come back to what could not be worked on.
 GRACE = timedelta(minutes=5)  # Most signals that come before their case are only seconds early.
 ROUTINE = "@digest"  # The row that is the timer of `Workflow.routine`. No case's id can hold an "@".
@@ -44,6 +45,7 @@ class Worker(Generic[S]):
     store: Store
     cases: Cases[S]
     edition: Edition
+    systems: Systems
     budget: Budget
 
     async def work(self, lease: Lease | None, report: Report[S]) -> Report[S]:
@@ -65,25 +67,32 @@ class Worker(Generic[S]):
         return report
 
     async def work_off_what_is_due(self) -> Counter[str]:
-        """Claim due cases one at a time, while the budget has room for a whole step."""
+        """Claim due cases one at a time, the urgent first, while the budget has room for a whole step."""
         reserve = min(self.budget.for_model + 2, self.budget.seconds / 2)
-        free, edition = asyncio.Semaphore(AT_ONCE), self.edition.number(lead=True)
+        edition = self.edition.number(lead=True)
         if type(self.workflow).routine is not Workflow.routine:
             self.store.ensure(ROUTINE)
-        started: list[asyncio.Task[Report[S]]] = []
+        running: set[asyncio.Task[None]] = set()
+        results: dict[str, str] = {}
+
+        async def work(lease: Lease) -> None:
+            results[lease.case_id] = (await self.work(lease, Report(lease.case_id))).result
+
         try:
-            while await free.acquire() and self.budget.left > reserve:
-                if (lease := self.store.claim_next(edition)) is None:
+            while self.budget.left > reserve:
+                running = {task for task in running if not task.done()}
+                if len(running) < CASES_AT_ONCE and (lease := self.store.claim_next(edition)):
+                    running.add(asyncio.create_task(work(lease)))
+                    await asyncio.sleep(0)
+                elif running:  # A case that ends may leave work that is due, and so may the clock.
+                    await asyncio.wait(running, timeout=1, return_when=asyncio.FIRST_COMPLETED)
+                else:
                     break
-                task = asyncio.create_task(self.work(lease, Report(lease.case_id)))
-                task.add_done_callback(lambda _: free.release())
-                started.append(task)
-                await asyncio.sleep(0)
         except Unavailable:
-            if not started:
+            if not running and not results:
                 raise
-        reports = await asyncio.gather(*started)
-        return Counter(report.result for report in reports if report.case_id != ROUTINE)
+        await asyncio.gather(*running)
+        return Counter(result for case_id, result in results.items() if case_id != ROUTINE)
 
     async def _work_on(self, lease: Lease, report: Report[S]) -> bool:
         """True if there is more to do at once."""

@@ -35,11 +35,13 @@ class Lease:
         self._owner: str = row.lease_owner
         self._consumed: int = row.consumed
         self._tally: Json | None = row.tally
-        self._events: list[Json] = []
+        self._events: list[tuple[datetime, Json]] = []
         self._workflow = store.queries.workflow
         self.row_id: str = row.id
         self.case_id: str = row.id.removeprefix(store.queries.prefix)
         self.edition: int | None = row.edition
+        self.urgent_at: datetime | None = row.urgent_at
+        self.is_for_urgent_work = False
         self.reported: int = row.reported or 0
         self.inbox: list[Signal] = []
         if latest and row.received == row.consumed + 1:
@@ -65,17 +67,7 @@ class Lease:
         """Add an ADK event and apply its state delta, with a time that rises whatever the clock does."""
         self._last_event_at = max(self._store.clock(), self._last_event_at + timedelta(microseconds=10))
         self.state = self.state | event.get("actions", {}).get("state_delta", {})
-        self._events.append(
-            {
-                "id": event["id"],
-                "app_name": self._workflow,
-                "user_id": self.case_id,
-                "session_id": self.case_id,
-                "invocation_id": event["invocation_id"],
-                "timestamp": self._last_event_at,
-                "event_data": event | {"timestamp": self._last_event_at.timestamp()},
-            }
-        )
+        self._events.append((self._last_event_at, event | {"timestamp": self._last_event_at.timestamp()}))
 
     def update(self, state: Json, timeline: Sequence[Json] = ()) -> None:
         """Record a change made by code, as an event that ADK's own tools can read."""
@@ -158,24 +150,23 @@ class Lease:
             raise LeaseLost
         return int(received)
 
-    def _save(
-        self, connection: sa.Connection, fence: sa.Executable, summary: Summary, **values: object
-    ) -> int:
-        columns = {name: value for name, value in vars(summary).items() if name != "tally"}
-        received = self._fence(connection, fence, consumed=self._consumed, **columns, **values)
-        if self._events:
-            queries = self._store.queries
-            session = {"state": self.state, "update_time": self._last_event_at}
-            if self.has_state:
-                connection.execute(queries.save_session, {"bare": self.case_id, **session})
-            else:
-                key = {"app_name": self._workflow, "user_id": self.case_id, "id": self.case_id}
-                connection.execute(
-                    queries.add_session, {**key, **session, "create_time": self._last_event_at}
-                )
-            connection.execute(queries.add_events, self._events)
-            # If the commit now fails, the error ends this worker's turn: a lease is not used again.
-            self._events, self.has_state = [], True
+    def _save(self, connection: sa.Connection, fence: sa.Update, summary: Summary, **values: object) -> int:
+        first, *others = self._store.queries.commit(fence, len(self._events))
+        written: Json = {"bare": self.case_id, "new_state": self.state} if self._events else {}
+        for n, (at, event) in enumerate(self._events):
+            written |= {
+                f"id{n}": event["id"],
+                f"invocation{n}": event["invocation_id"],
+                f"at{n}": at,
+                f"event{n}": event,
+            }
+        received = self._fence(
+            connection, first, consumed=self._consumed, **summary.columns(), **values, **written
+        )
+        for statement in others:
+            connection.execute(statement, written)
+        # If the commit now fails, the error ends this worker's turn: a lease is not used again.
+        self._events, self.has_state = [], self.has_state or bool(self._events)
         return received
 
     def _read_inbox(self, connection: sa.Connection, received: int) -> None:

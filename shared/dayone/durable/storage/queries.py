@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Iterator
 from dataclasses import fields
+from functools import cache
 from typing import Any
 
 import sqlalchemy as sa
@@ -42,7 +43,9 @@ _PLACE = (
     cases.c.reported,
     cases.c.edition,
     cases.c.tally,
+    cases.c.urgent_at,
 )
+_ONE = sa.literal_column("1", sa.Integer)  # As a parameter, it would leave the plan to guess.
 _is_free = sa.or_(cases.c.lease_owner.is_(None), cases.c.due_at <= _now)
 _is_ours = sa.and_(cases.c.id == _case, cases.c.lease_owner == _owner)
 
@@ -57,10 +60,10 @@ def session_of(workflow: Any, case_id: Any) -> sa.ColumnElement[bool]:
     return sa.and_(sessions.c.app_name == workflow, sessions.c.user_id == case_id, sessions.c.id == case_id)
 
 
-def _first_unlocked(*where: sa.ColumnElement[bool], order: list[Any]) -> sa.ColumnElement[bool]:
+def _first_unlocked(*where: sa.ColumnElement[bool], order: list[Any]) -> sa.ScalarSelect[str]:
     """Overlapping nudges skip the row that another is claiming, and so share the work."""
-    first = sa.select(cases.c.id).where(*where).order_by(*order).limit(1).with_for_update(skip_locked=True)
-    return cases.c.id == first.correlate(None).scalar_subquery()
+    first = sa.select(cases.c.id).where(*where).order_by(*order).limit(_ONE).with_for_update(skip_locked=True)
+    return first.correlate(None).scalar_subquery()
 
 
 class Queries:
@@ -68,6 +71,12 @@ class Queries:
         self.workflow, self.prefix = workflow, "" if workflow == FIRST_WORKFLOW else f"{workflow}/"
         self.is_its = its = cases.c.workflow == workflow
         upsert = sqlite.insert if dialect == "sqlite" else postgresql.insert
+
+        new = upsert(cases).excluded
+        urgent_at = sa.case(
+            (cases.c.urgent_at < new.urgent_at, cases.c.urgent_at),
+            else_=sa.func.coalesce(new.urgent_at, cases.c.urgent_at),
+        )
 
         # Number the next signal, and take the lease if nobody holds it.
         self.knock = (
@@ -79,12 +88,12 @@ class Queries:
                     "received": cases.c.received + 1,
                     "lease_owner": sa.case((_is_free, _owner), else_=cases.c.lease_owner),
                     "due_at": sa.case((_is_free, _until), else_=cases.c.due_at),
+                    "urgent_at": urgent_at,
                 },
             )
             .returning(*_PLACE)
         )
         # The same for many cases, in two steps: lock their rows, and count the signals that are new.
-        new = upsert(cases).excluded
         was_free = sa.or_(cases.c.lease_owner.is_(None), cases.c.due_at <= new.due_at)
         self.lock_many = (
             upsert(cases)
@@ -99,6 +108,7 @@ class Queries:
                     "received": new.received,
                     "lease_owner": sa.case((was_free, sa.null()), else_=cases.c.lease_owner),
                     "due_at": sa.case((was_free, new.due_at), else_=cases.c.due_at),
+                    "urgent_at": urgent_at,
                 },
             )
             .returning(cases.c.id)
@@ -115,21 +125,52 @@ class Queries:
             set_={name: upsert(user_states).excluded[name] for name in ("state", "update_time")},
         )
 
-        self.claim_next = self._claim.where(
-            _first_unlocked(its, cases.c.due_at <= _now, order=[cases.c.due_at])
-        )
+        is_due = cases.c.due_at <= _now
         is_outdated = sa.and_(cases.c.edition < sa.bindparam("newest"), cases.c.lease_owner.is_(None))
-        self.claim_outdated = self._claim.where(
-            _first_unlocked(its, is_outdated, order=[cases.c.edition, cases.c.due_at])
+        first = sa.func.coalesce(  # It looks no further than it must.
+            _first_unlocked(its, is_due, cases.c.urgent_at <= _now, order=[cases.c.urgent_at]),
+            _first_unlocked(its, is_due, order=[cases.c.due_at]),
+            _first_unlocked(its, is_outdated, order=[cases.c.edition, cases.c.due_at]),
         )
+        self.claim_next = self._claim.where(cases.c.id == first)
         self.knock_on_failing = (
             sa.update(cases)
             .where(its, cases.c.failing_since.is_not(None))
             .values(received=cases.c.received + 1, due_at=sa.case((_is_free, _now), else_=cases.c.due_at))
+            .values(urgent_at=sa.case((cases.c.urgent_at > _now, _now), else_=cases.c.urgent_at))
             .returning(cases.c.id, cases.c.received)
         )
         self.session = sa.select(sessions.c.state, sessions.c.update_time).where(session_of(workflow, _bare))
-        self.save_session = sa.update(sessions).where(session_of(workflow, _bare))
+        self._upsert, self.commit = upsert, cache(self._commit)
+
+    def _commit(self, fence: sa.Update, events_count: int) -> list[sa.Executable]:
+        """`fence`, and the state with any new events. Postgres takes all as one statement."""
+        if not events_count:
+            return [fence]
+        at = [sa.bindparam(f"at{n}", type_=Utc) for n in range(events_count)]
+        key = {"app_name": sa.literal(self.workflow), "user_id": _bare}
+        state = {"state": sa.bindparam("new_state", type_=sa.JSON), "update_time": at[-1]}
+        session = self._upsert(sessions).values(**key, id=_bare, create_time=at[0], **state)
+        session = session.on_conflict_do_update(
+            index_elements=sessions.primary_key, set_={name: session.excluded[name] for name in state}
+        )
+        rows = [
+            {
+                **key,
+                "session_id": _bare,
+                "id": sa.bindparam(f"id{n}", type_=sa.String),
+                "invocation_id": sa.bindparam(f"invocation{n}", type_=sa.String),
+                "timestamp": at[n],
+                "event_data": sa.bindparam(f"event{n}", type_=sa.JSON),
+            }
+            for n in range(events_count)
+        ]
+        writes = [session, sa.insert(events).values(rows)]
+        return (
+            [fence, *writes]
+            if self._upsert is sqlite.insert
+            else [fence.add_cte(*(one.cte() for one in writes))]
+        )
 
     def name(self, kind: str, text: str) -> str:
         return f"{kind}:{hashlib.sha224((self.prefix + text).encode()).hexdigest()}"
@@ -169,7 +210,4 @@ class Queries:
         .order_by(signals.c.number)
     )
     signal_keys = sa.select(signals.c.case_id, signals.c.key).where(signals.c.case_id.in_(MANY))
-    add_session = sa.insert(sessions)
-    # RETURNING makes SQLAlchemy send all the rows in one statement.
-    add_events = sa.insert(events).returning(events.c.id)
     named = sa.select(names.c.case_id).where(names.c.name == sa.bindparam("name"))

@@ -8,14 +8,14 @@ from typing import Any
 import sqlalchemy as sa
 
 from dayone.durable.storage.database import Database
-from dayone.durable.storage.queries import BATCH, MANY, OWN_EVENTS, Queries, batches, session_of
-from dayone.durable.storage.records import Clock, Filter, Json, Nobody, Signal
+from dayone.durable.storage.queries import BATCH, MANY, OWN_EVENTS, Queries, batches
+from dayone.durable.storage.records import Json, Nobody, Signal
 from dayone.durable.storage.tables import cases, events, names, sessions, signals, tallies, user_states
 
 
 class Reader:
-    def __init__(self, database: Database, queries: Queries, clock: Clock) -> None:
-        self._database, self._queries, self._clock = database, queries, clock
+    def __init__(self, database: Database, queries: Queries) -> None:
+        self._database, self._queries = database, queries
         self._workflow, self._prefix = queries.workflow, queries.prefix
 
     def _rows(self, query: sa.Executable, **values: object) -> list[Any]:
@@ -148,47 +148,3 @@ class Reader:
             for group, counts in found.items()
             if any(counts.values())
         }
-
-    def page(self, wanted: Filter, limit: int, edge: tuple[str, str] | None, *, backwards: bool) -> list[Any]:
-        """The id, sort key, stage, status and state of the cases next to `edge`, in order."""
-        edge = edge and (edge[0], self._prefix + edge[1])
-        found = self._first(wanted, limit, edge, backwards=backwards).subquery()
-        bare = sa.func.substr(found.c.id, len(self._prefix) + 1)
-        return self._rows(
-            sa.select(sessions.c.id, found.c.sort_key, found.c.stage, found.c.status, sessions.c.state)
-            .join_from(found, sessions, session_of(self._workflow, bare))
-            .order_by(found.c.sort_key, found.c.id)
-        )
-
-    def stages(self, wanted: Filter, limit: int) -> list[tuple[str, datetime]]:
-        found = self._first(wanted, limit, None).subquery()
-        return self._rows(sa.select(found.c.stage, found.c.stage_since))
-
-    def _first(
-        self, wanted: Filter, limit: int, edge: tuple[str, str] | None, *, backwards: bool = False
-    ) -> Any:
-        order, place = sa.desc if backwards else sa.asc, sa.tuple_(cases.c.sort_key, cases.c.id)
-        query = sa.select(cases.c.id, cases.c.sort_key, cases.c.stage, cases.c.status, cases.c.stage_since)
-        text = cases.c.search if wanted.viewer is None else cases.c.viewer_search
-        tags = ((" " + cases.c.tags + " ").contains(f" {tag} ", autoescape=True) for tag in wanted.tags)
-        conditions = [
-            (True, self._queries.is_its),
-            (True, cases.c.sort_key.is_not(None)),
-            (edge, place < (edge or ("", "")) if backwards else place > (edge or ("", ""))),
-            (wanted.section is not None, cases.c.section == wanted.section),
-            (wanted.stage, cases.c.stage == wanted.stage),
-            (wanted.viewer is not None, cases.c.viewer == (wanted.viewer or "")),
-            *((True, text.contains(word, autoescape=True)) for word in (wanted.search or "").split()),
-            (wanted.flagged, cases.c.flagged_at <= self._clock()),
-            (wanted.with_tasks, cases.c.open_tasks > 0),
-            (wanted.tags, sa.or_(sa.false(), *tags)),
-            (wanted.due_by, cases.c.due_at <= (wanted.due_by or self._clock())),
-        ]
-        query = query.where(*(condition for applies, condition in conditions if applies))
-        query = query.order_by(order(cases.c.sort_key), order(cases.c.id)).limit(limit)
-        if not wanted.statuses:
-            return query
-        # One short walk of the index for each status. With IN, the database would sort all their rows.
-        walks = (sa.select(query.where(cases.c.status == status).subquery()) for status in wanted.statuses)
-        both = sa.union_all(*walks).subquery()
-        return sa.select(both).order_by(order(both.c.sort_key), order(both.c.id)).limit(limit)

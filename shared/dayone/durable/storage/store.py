@@ -1,7 +1,7 @@
 """The way in: store a signal, or take a lease."""
 
 import uuid
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cache
@@ -11,6 +11,7 @@ import sqlalchemy as sa
 from dayone.durable.storage.database import Database
 from dayone.durable.storage.editions import Edition
 from dayone.durable.storage.lease import Lease
+from dayone.durable.storage.lists import Lists
 from dayone.durable.storage.queries import Queries, batches
 from dayone.durable.storage.reader import Reader
 from dayone.durable.storage.records import Clock, Json, Signal
@@ -32,14 +33,18 @@ class Store:
         self.clock = clock
         self.lease_length = lease_length
         self.queries = _queries(database.engine.dialect.name, workflow)
-        self.read = Reader(database, self.queries, clock)
+        self.read = Reader(database, self.queries)
+        self.lists = Lists(database, self.queries, clock)
 
-    def receive(self, case_id: str, signal: Signal, *, take_lease: bool = True) -> Receipt:
+    def receive(
+        self, case_id: str, signal: Signal, *, take_lease: bool = True, urgent: bool = False
+    ) -> Receipt:
         """Commit a signal, and take the case's lease if it is free. A repeat writes nothing.
 
         The same commit leaves the case due, so from here on the signal cannot be lost.
         """
         terms = self._terms(case=self.queries.prefix + case_id)
+        terms["urgent_at"] = terms["now"] if urgent else None
         if not take_lease:
             terms |= {"owner": None, "until": terms["now"]}
         with self.database.transaction() as connection:
@@ -52,12 +57,24 @@ class Store:
             lease = Lease(self, connection, row, signal) if is_ours else None
             return Receipt(is_new=True, stage=row.stage, lease=lease)
 
-    def receive_many(self, inboxes: Mapping[str, Sequence[Signal]]) -> set[tuple[str, str]]:
+    def receive_many(
+        self, inboxes: Mapping[str, Sequence[Signal]], urgent: Container[str] = ()
+    ) -> set[tuple[str, str]]:
         """`receive` without a lease, a batch to a commit. Returns the case id and key of each new signal."""
         queries, stored = self.queries, set[tuple[str, str]]()
         for batch in batches(case_id for case_id, signals in inboxes.items() if signals):
-            blank = {"workflow": queries.workflow, "due_at": self.clock(), "received": 0, "consumed": 0}
-            rows = {queries.prefix + case_id: blank | {"id": queries.prefix + case_id} for case_id in batch}
+            now, rows = self.clock(), dict[str, Json]()
+            for case_id in batch:
+                row = {
+                    "id": queries.prefix + case_id,
+                    "workflow": queries.workflow,
+                    "received": 0,
+                    "consumed": 0,
+                }
+                rows[queries.prefix + case_id] = row | {
+                    "due_at": now,
+                    "urgent_at": now if case_id in urgent else None,
+                }
             with self.database.transaction() as connection:
                 locked = connection.execute(queries.lock_many, list(rows.values()))
                 last = {row.id: row.received for row in locked}
@@ -91,10 +108,10 @@ class Store:
         return Edition(self.database, self.queries, fingerprint)
 
     def claim_next(self, edition: int) -> Lease | None:
-        """Take the lease of the case that is longest overdue, or else of one that an edit has outdated."""
-        return self._claim(self.queries.claim_next) or self._claim(
-            self.queries.claim_outdated, newest=edition
-        )
+        """Take the lease of a case with urgent work, or else the longest overdue, or else an outdated one."""
+        if lease := self._claim(self.queries.claim_next, newest=edition):
+            lease.is_for_urgent_work = lease.urgent_at is not None and lease.urgent_at <= self.clock()
+        return lease
 
     def claim(self, case_id: str, *, only_if_due: bool = True) -> Lease | None:
         return self._claim(

@@ -23,7 +23,12 @@ class Utc(sa.TypeDecorator[datetime]):
 
 
 metadata = sa.MetaData()
-_BEHIND = sa.text("received > consumed")
+WORDS_OF = "array_to_tsvector(array_remove(string_to_array({}, ' '), ''))"  # Postgres indexes these.
+
+
+def _index_where(name: str, where: str, *columns: str) -> sa.Index:
+    return sa.Index(name, "workflow", *columns, postgresql_where=sa.text(where), sqlite_where=sa.text(where))
+
 
 # One row a case: its lease, its timer and its place in the inbox. Every write locks this row first.
 cases = sa.Table(
@@ -35,6 +40,7 @@ cases = sa.Table(
     # When the case next needs a worker. Under a lease that is the lease's end, so the nudge that
     # fires timers also rescues the work of a process that died.
     sa.Column("due_at", Utc),
+    sa.Column("urgent_at", Utc),  # When it next has urgent work.
     sa.Column("received", sa.Integer, nullable=False),
     sa.Column("consumed", sa.Integer, nullable=False),
     sa.Column("stage", sa.String(32)),
@@ -57,15 +63,22 @@ cases = sa.Table(
     sa.CheckConstraint("consumed <= received", name="only_received_signals_are_consumed"),
     sa.Index("cases_due", "workflow", "due_at"),
     sa.Index("cases_by_edition", "workflow", "edition", "due_at"),
-    sa.Index("cases_failing", "workflow", "failing_since"),
+    _index_where("cases_urgent", "urgent_at IS NOT NULL", "urgent_at"),
+    _index_where("cases_failing", "failing_since IS NOT NULL", "failing_since"),
     sa.Index("cases_flagged", "workflow", "flagged_at"),
-    sa.Index("cases_with_tasks", "workflow", "open_tasks"),
+    _index_where("cases_with_tasks", "open_tasks > 0", "sort_key", "id"),
     sa.Index("cases_by_viewer", "workflow", "viewer"),
     sa.Index("cases_in_order", "workflow", "sort_key", "id"),
     sa.Index("cases_by_status", "workflow", "status", "sort_key", "id"),
     sa.Index("cases_by_section", "workflow", "section", "status", "sort_key", "id"),
     sa.Index("cases_alike", "workflow", "likeness"),
-    sa.Index("cases_behind", "workflow", "id", postgresql_where=_BEHIND, sqlite_where=_BEHIND),
+    _index_where("cases_behind", "received > consumed", "id"),
+    *(
+        sa.Index(f"cases_by_{name}", sa.text(WORDS_OF.format(name)), postgresql_using="gin").ddl_if(
+            "postgresql"
+        )
+        for name in ("search", "tags")
+    ),
 )
 
 # A period and section can have several rows, which add up.

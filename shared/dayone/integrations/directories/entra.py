@@ -4,9 +4,11 @@ import asyncio
 import re
 import secrets
 from collections.abc import Collection
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from dayone.durable import EffectFailed, Json
+from dayone.integrations.http import DIRECTORY_CALLS, Recent
 from dayone.integrations.microsoft import Graph, error_of, user_path
 from dayone.onboarding.ports import DETAILS, Account, Profile, external_id
 from dayone.settings import Settings
@@ -34,7 +36,8 @@ class Client:
     details: Collection[str] = (*DETAILS, "manager_email", "office")
 
     def __init__(self, settings: Settings) -> None:
-        self._graph = Graph(_NAME, settings)
+        self._graph = Graph(_NAME, settings, at_once=DIRECTORY_CALLS)
+        self._groups = Recent(self._group)
 
     async def check(self) -> str:
         roles = await self._graph.roles()
@@ -100,7 +103,10 @@ class Client:
         return await self._person(email) is not None
 
     async def join(self, account: Account, group: str) -> None:
-        if (found := await self._group(group)) is None:
+        await self._groups.use(group, partial(self._join, account, group))
+
+    async def _join(self, account: Account, group: str, found: Json | None) -> None:
+        if found is None:
             raise EffectFailed(f"{_NAME} has no group {group}. Make it there first", permanent=True)
         if await self._may_change(account, group, found, joins=True):
             member = {"@odata.id": f"{self._graph.url}/directoryObjects/{account.id}"}

@@ -4,10 +4,12 @@ import asyncio
 import json
 import secrets
 from collections.abc import Collection
+from functools import partial
 from urllib.parse import quote
 
 from dayone.durable import EffectFailed, Json
 from dayone.integrations.directories.okta_api import Okta, causes, failure, lacks_role
+from dayone.integrations.http import Recent
 from dayone.onboarding.ports import DETAILS, Account, Profile, is_external_id
 from dayone.settings import Settings
 
@@ -23,6 +25,7 @@ class Client:
 
     def __init__(self, settings: Settings) -> None:
         self._okta = Okta(settings)
+        self._groups = Recent(self._group)
 
     async def check(self) -> str:
         for what in ("users", "groups"):
@@ -100,9 +103,11 @@ class Client:
             await self._lifecycle(account, "expire_password")
 
     async def join(self, account: Account, group: str) -> None:
-        if _is_everyone(group):
-            return
-        if not (found := await self._group(group)):
+        if not _is_everyone(group):
+            await self._groups.use(group, partial(self._join, account, group))
+
+    async def _join(self, account: Account, group: str, found: Json | None) -> None:
+        if not found:
             raise EffectFailed(f"Okta has no group {group}. Make it there first", permanent=True)
         if found["type"] == "OKTA_GROUP":
             await self._okta.call("PUT", _membership(found, account))

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _SCOPES = ("okta.users.read", "okta.users.manage", "okta.groups.read", "okta.groups.manage")
 _TOKEN = "/oauth2/v1/token"  # noqa: S105 - a path
+_AT_ONCE = 12  # The smallest plans allow 15 for the whole org.
 _CURVES = {"P-256": "ES256", "P-384": "ES384", "P-521": "ES512"}
 
 
@@ -34,8 +35,10 @@ class Okta:
             )
         self._client_id = settings.require("okta_client_id")
         self._key_text = settings.require("okta_private_key")
-        self._sign_in = Api("Okta", self._url, explain=failure)
-        self._api = Api("Okta", f"{self._url}/api/v1", tokens=Tokens(self._token), explain=failure)
+        self._sign_in = Api("Okta", self._url, explain=failure, at_once=_AT_ONCE)
+        self._api = Api(
+            "Okta", f"{self._url}/api/v1", tokens=Tokens(self._token), explain=failure, at_once=_AT_ONCE
+        )
         self._proof_key: ECKey | None = None  # Made once Okta asks for DPoP.
         self._nonce: Json = {}
         self._is_bound = False

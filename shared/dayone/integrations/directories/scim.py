@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import quote
 
 from dayone.durable import EffectFailed
-from dayone.integrations.http import Api, checked_url
+from dayone.integrations.http import DIRECTORY_CALLS, Api, Recent, checked_url
 from dayone.onboarding.ports import DETAILS, Account, Profile
 from dayone.settings import Settings
 
@@ -26,7 +26,10 @@ class Client:
     def __init__(self, settings: Settings) -> None:
         token, url = settings.require("scim_token"), settings.require("scim_url")
         headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/scim+json"}
-        self._api = Api("The directory", checked_url(url, "DAYONE_SCIM_URL"), headers)
+        self._api = Api(
+            "The directory", checked_url(url, "DAYONE_SCIM_URL"), headers, at_once=DIRECTORY_CALLS
+        )
+        self._groups = Recent(self._group_to_join)
         self._making: dict[str, object] = {}
 
     async def check(self) -> str:
@@ -100,10 +103,11 @@ class Client:
             )
 
     async def join(self, account: Account, group: str) -> None:
-        group_id = await self._group(group) or await self._make_group(group)
-        await self._patch(
-            "/Groups", group_id, {"op": "add", "path": "members", "value": [{"value": account.id}]}
-        )
+        member = {"op": "add", "path": "members", "value": [{"value": account.id}]}
+        await self._groups.use(group, lambda group_id: self._patch("/Groups", group_id, member))
+
+    async def _group_to_join(self, name: str) -> str:
+        return await self._group(name) or await self._make_group(name)
 
     async def _group(self, name: str) -> str | None:
         """The oldest group of this name: SCIM lets two have the same one."""

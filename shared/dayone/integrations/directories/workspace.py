@@ -1,6 +1,7 @@
 """Accounts and groups in Google Workspace, over the Admin SDK Directory API."""
 
 import asyncio
+import re
 import secrets
 import threading
 from collections.abc import Collection
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from dayone.durable import EffectFailed
-from dayone.integrations.http import Api, checked_url
+from dayone.integrations.http import DIRECTORY_CALLS, Api, checked_url
 from dayone.onboarding.ports import DETAILS, Account, Profile
 from dayone.settings import Settings
 
@@ -32,7 +33,9 @@ class Client:
     details: Collection[str] = DETAILS
 
     def __init__(self, settings: Settings) -> None:
-        self._api = Api(_NAME, checked_url(settings.workspace_url, "DAYONE_WORKSPACE_URL"))
+        self._api = Api(
+            _NAME, checked_url(settings.workspace_url, "DAYONE_WORKSPACE_URL"), at_once=DIRECTORY_CALLS
+        )
         self._customer = settings.require("workspace_customer")
         self._credentials: Any = None
         self._lock = threading.Lock()
@@ -128,6 +131,7 @@ class Client:
             failure = EffectFailed(
                 f"{_NAME} answered {response.status_code}: {' '.join(response.text.split())}",
                 permanent=not any(sign in response.text.lower() for sign in _PASSING),
+                retry_after=1 if re.search("(?i)ratelimit|quotaexceeded", response.text) else 0,
             )
         if "password" in options.get("json", {}):
             # The reply may quote the password, whole or cut short, so none of its text is kept.

@@ -21,7 +21,7 @@ _TOO_LARGE = f"The mail is too large for {_NAME}, which takes about 2 MB of atta
 
 class Client:
     def __init__(self, settings: Settings) -> None:
-        self._graph = Graph(_NAME, settings)
+        self._graph = Graph(_NAME, settings, at_once=4)  # Exchange allows no more for one mailbox.
 
     async def send(self, mail: Mail) -> None:
         if mail.is_secret and not mail.attachments:  # Graph keeps every MIME message in Sent Items.

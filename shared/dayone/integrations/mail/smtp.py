@@ -1,12 +1,16 @@
 """Mail over SMTP."""
 
+import asyncio
 import re
+import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
+from weakref import WeakKeyDictionary
 
-from dayone.durable import EffectFailed
+from dayone.durable import EffectFailed, take_turn
 from dayone.errors import Misconfigured
 from dayone.integrations.mail import mime
 from dayone.onboarding.mail.letters import Mail
@@ -27,10 +31,20 @@ _URL = re.compile(
     re.IGNORECASE,
 )
 _PORTS = {"smtp": 587, "smtps": 465}
+_SLOW_DOWN = {421, 432, 454}  # Too many connections, mails or logins.
+_KEPT_SECONDS, _KEPT_MAILS = 20, 20  # Servers close a connection that is idle for long, or has sent many.
+
+
+@dataclass
+class _Connection:
+    client: "aiosmtplib.SMTP"
+    mails: int = 0
+    used_at: float = 0
 
 
 class Client:
     def __init__(self, settings: Settings) -> None:
+        self._idle = WeakKeyDictionary[asyncio.AbstractEventLoop, list[_Connection]]()
         if not (url := _URL.fullmatch(settings.require("smtp_url"))) or int(url["port"] or 0) > 65535:
             raise Misconfigured("DAYONE_SMTP_URL must be smtp://USER:PASSWORD@HOST:PORT, or smtps://")
         self._scheme, self._host = url["scheme"].lower(), url["host"].strip("[]").lower()
@@ -59,6 +73,7 @@ class Client:
         )
 
     async def send(self, mail: Mail) -> None:
+        await take_turn("The mail server")
         async with self._session(mail.sender) as client:
             await client.sendmail(mail.sender, [mail.to], mime.as_bytes(mail))
 
@@ -66,15 +81,46 @@ class Client:
         """Log in and name the sender, but send nothing."""
         async with self._session(sender) as client:
             await client.mail(sender)
+            client.close()
+
+    async def _kept(self, idle: list[_Connection]) -> _Connection | None:
+        """One that has just answered. A mail is never sent twice to find out whether one is dead."""
+        import aiosmtplib
+
+        while idle:
+            kept, is_alive = idle.pop(), False
+            try:
+                if time.monotonic() - kept.used_at < _KEPT_SECONDS:
+                    with suppress(aiosmtplib.SMTPException, OSError):
+                        is_alive = bool(await kept.client.noop(timeout=1))
+            finally:
+                if not is_alive:
+                    kept.client.close()
+            if is_alive:
+                return kept
+        return None
+
+    @asynccontextmanager
+    async def _connection(self, sender: str) -> AsyncIterator["aiosmtplib.SMTP"]:
+        idle, is_kept = self._idle.setdefault(asyncio.get_running_loop(), []), False
+        connection = await self._kept(idle) or _Connection(self.client(sender.rpartition("@")[2]))
+        try:
+            if not connection.mails:
+                await connection.client.connect()
+            yield connection.client
+            connection.mails, connection.used_at = connection.mails + 1, time.monotonic()
+            is_kept = connection.mails < _KEPT_MAILS
+        finally:
+            # The message is taken or lost by now. Waiting for a reply to QUIT could only fail the call.
+            idle.append(connection) if is_kept else connection.client.close()
 
     @asynccontextmanager
     async def _session(self, sender: str) -> AsyncIterator["aiosmtplib.SMTP"]:
         import aiosmtplib
 
-        client = self.client(sender.rpartition("@")[2])
         try:
-            await client.connect()
-            yield client
+            async with self._connection(sender) as client:
+                yield client
         except aiosmtplib.SMTPRecipientsRefused as error:
             refused = error.recipients[0]
             cause = (
@@ -90,9 +136,7 @@ class Client:
                 f"The mail server refused the login ({error.code} {error.message}). {hint}"
             ) from None
         except aiosmtplib.SMTPResponseException as error:
-            raise EffectFailed(f"The mail server answered ({error.code} {error.message})") from None
+            cause = f"The mail server answered ({error.code} {error.message})"
+            raise EffectFailed(cause, retry_after=1 if error.code in _SLOW_DOWN else 0) from None
         except (aiosmtplib.SMTPException, OSError) as error:
             raise EffectFailed(f"The mail server could not be used: {error}") from None
-        finally:
-            # The message is taken or lost by now. Waiting for a reply to QUIT could only fail the call.
-            client.close()

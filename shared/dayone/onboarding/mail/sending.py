@@ -54,8 +54,11 @@ def mail_job(
 ) -> Call:
     """`then` follows the mail, also one that is passed over, unless there is an `otherwise`."""
 
+    async def sending(key: str) -> Sent:
+        return await run(key)  # The engine would call a plain `run` in a thread.
+
     def record(sent: Sent) -> None:
         case.note(f"Mail sent: {sent['subject']}", mail=sent)
         then()
 
-    return Call(key, run, record, label=label, **{"otherwise": then, **options})
+    return Call(key, sending, record, label=label, **{"otherwise": then, **options})

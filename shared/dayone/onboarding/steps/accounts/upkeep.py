@@ -116,6 +116,7 @@ def _switch(
         record,
         label=f"{label} the account",
         facts=facts,
+        urgent=True,
         owner=tasks.IT,
         by_hand=True,
         otherwise=done,

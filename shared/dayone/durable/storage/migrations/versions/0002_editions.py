@@ -6,17 +6,21 @@ from alembic import op
 revision = "0002"
 down_revision = "0001"
 
+_REPLACED = ("due", "flagged", "with_tasks", "by_viewer", "in_order", "by_status")
+# Each has the workflow, these columns, and only the rows that meet any condition.
 _INDEXES = {
-    "cases_due": ["due_at"],
-    "cases_flagged": ["flagged_at"],
-    "cases_with_tasks": ["open_tasks"],
-    "cases_by_viewer": ["viewer"],
-    "cases_in_order": ["sort_key", "id"],
-    "cases_by_status": ["status", "sort_key", "id"],
-    "cases_by_edition": ["edition", "due_at"],
-    "cases_failing": ["failing_since"],
-    "cases_by_section": ["section", "status", "sort_key", "id"],
-    "cases_alike": ["likeness"],
+    "due": ("due_at", None),
+    "urgent": ("urgent_at", "urgent_at IS NOT NULL"),
+    "flagged": ("flagged_at", None),
+    "with_tasks": ("sort_key id", "open_tasks > 0"),
+    "by_viewer": ("viewer", None),
+    "in_order": ("sort_key id", None),
+    "by_status": ("status sort_key id", None),
+    "by_edition": ("edition due_at", None),
+    "failing": ("failing_since", "failing_since IS NOT NULL"),
+    "by_section": ("section status sort_key id", None),
+    "alike": ("likeness", None),
+    "behind": ("id", "received > consumed"),
 }
 
 
@@ -45,6 +49,7 @@ def upgrade() -> None:
     )
     # Edition 0 is older than any, so the next nudges wake every case, and that fills in the other columns.
     op.add_column("cases", sa.Column("edition", sa.Integer, server_default="0"))
+    op.add_column("cases", sa.Column("urgent_at", sa.DateTime))
     op.add_column("cases", sa.Column("failing_since", sa.DateTime))
     op.add_column("cases", sa.Column("reported", sa.Integer))
     op.add_column("cases", sa.Column("viewer_search", sa.Text))
@@ -53,9 +58,21 @@ def upgrade() -> None:
     op.add_column("cases", sa.Column("likeness", sa.String(64)))
     op.add_column("cases", sa.Column("tally", sa.JSON))
     op.execute("UPDATE cases SET edition = NULL WHERE id = '@digest'")
-    for name, columns in _INDEXES.items():
-        if name not in {"cases_by_edition", "cases_failing", "cases_by_section", "cases_alike"}:
-            op.drop_index(name, "cases")
-        op.create_index(name, "cases", ["workflow", *columns])
-    behind = sa.text("received > consumed")
-    op.create_index("cases_behind", "cases", ["workflow", "id"], postgresql_where=behind, sqlite_where=behind)
+    for name in _REPLACED:
+        op.drop_index(f"cases_{name}", "cases")
+    for name, (columns, condition) in _INDEXES.items():
+        where = sa.text(condition) if condition else None
+        op.create_index(
+            f"cases_{name}",
+            "cases",
+            ["workflow", *columns.split()],
+            postgresql_where=where,
+            sqlite_where=where,
+        )
+    for name in ("search", "tags") if op.get_bind().dialect.name == "postgresql" else ():
+        # Every search reads the list of pending entries, so it is kept short.
+        op.execute(
+            f"CREATE INDEX cases_by_{name} ON cases USING gin "
+            f"(array_to_tsvector(array_remove(string_to_array({name}, ' '), ''))) "
+            "WITH (gin_pending_list_limit = 128)"
+        )

@@ -1,7 +1,6 @@
-"""HTTP for the integrations: kept connections, and one reading of what a failure means."""
+"""HTTP for the integrations: tokens, turns, and one reading of what a failure means."""
 
 import asyncio
-import ssl
 import time
 from collections.abc import Awaitable, Callable, Container
 from email.utils import mktime_tz, parsedate_tz
@@ -10,13 +9,19 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 from weakref import WeakKeyDictionary
 
-from dayone.durable import EffectFailed, Json
+from dayone.durable import EffectFailed, Json, take_turn
 from dayone.errors import Misconfigured
+from dayone.integrations.http.recent import Recent
 from dayone.settings import is_loopback
 
 if TYPE_CHECKING:
     import httpx
 
+    from dayone.integrations.http.transport import Transport
+
+__all__ = ["DIRECTORY_CALLS", "Api", "Recent", "Tokens", "checked_url"]
+
+DIRECTORY_CALLS = 48  # At once. At half a second each, one nudge opens some 1,800 accounts.
 _PASSING = {408, 409, 412, 425, 429}
 
 
@@ -34,19 +39,24 @@ class Tokens:
 
     def __init__(self, fetch: Callable[[], Awaitable[Json]]) -> None:
         self._fetch, self._token, self._renew_at = fetch, "", 0.0
+        self._locks = WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock]()
 
     async def get(self, *, refused: str | None = None) -> str:
-        if time.monotonic() >= self._renew_at or refused == self._token:
-            reply = await self._fetch()
-            self._token = reply["access_token"]
-            self._renew_at = time.monotonic() + int(reply["expires_in"]) * 0.9
-        return self._token
+        async with self._locks.setdefault(
+            asyncio.get_running_loop(), asyncio.Lock()
+        ):  # One fetch serves all.
+            if time.monotonic() >= self._renew_at or refused == self._token:
+                reply = await self._fetch()
+                self._token = reply["access_token"]
+                self._renew_at = time.monotonic() + int(reply["expires_in"]) * 0.9
+            return self._token
 
 
 class Api:
     """`name` is how the system is called in a cause that staff read: "The directory".
 
     `explain` reads a vendor's refusal where its status says too little. With `None`, the status decides.
+    `at_once` is how many jobs of a nudge may call it at a time.
     """
 
     def __init__(
@@ -57,16 +67,16 @@ class Api:
         *,
         tokens: Tokens | None = None,
         explain: Callable[["httpx.Response"], EffectFailed | None] = lambda response: None,
+        at_once: int = 8,
     ) -> None:
-        self._name, self._base_url, self._headers = name, base_url, headers
-        self._tokens, self._explain = tokens, explain
-        self._clients: WeakKeyDictionary[asyncio.AbstractEventLoop, httpx.AsyncClient] = WeakKeyDictionary()
+        self._name, self._base_url, self._headers = name, base_url, {"Accept": "*/*", **(headers or {})}
+        self._tokens, self._explain, self._at_once = tokens, explain, at_once
 
     @cached_property
-    def _tls(self) -> ssl.SSLContext:
-        # Loading the certificates is slow, and a context without any trusts nobody.
-        is_secure = self._base_url.startswith("https")
-        return ssl.create_default_context() if is_secure else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    def _transport(self) -> "Transport":
+        from dayone.integrations.http.transport import Transport
+
+        return Transport(self._name, self._base_url)
 
     async def call(
         self, method: str, path: str, *, accept: Container[int] = (), **options: Any
@@ -81,29 +91,32 @@ class Api:
         raise self.failure(response)
 
     def failure(self, response: "httpx.Response") -> EffectFailed:
-        return self._explain(response) or EffectFailed(
+        failure = self._explain(response) or EffectFailed(
             f"{self._name} answered {response.status_code}: {response.text[:200]}",
             permanent=response.status_code < 500 and response.status_code not in _PASSING,
             retry_after=_seconds(response.headers.get("Retry-After", "")),
         )
+        if response.status_code == 429:  # That slows the other calls too.
+            failure.retry_after = max(failure.retry_after, 1)
+        return failure
 
-    async def _request(self, method: str, path: str, token: str | None, **options: Any) -> "httpx.Response":
+    async def _request(
+        self,
+        method: str,
+        path: str,
+        token: str | None,
+        *,
+        headers: Json | None = None,
+        auth: "Callable[[httpx.Request], httpx.Request]" = lambda request: request,
+        **options: Any,
+    ) -> "httpx.Response":
         import httpx
 
-        if token:
-            options["headers"] = {"Authorization": f"Bearer {token}", **options.get("headers", {})}
-        loop = asyncio.get_running_loop()
-        if loop not in self._clients:
-            self._clients[loop] = httpx.AsyncClient(
-                headers=self._headers,
-                verify=self._tls,
-                timeout=30,
-                trust_env=self._base_url.startswith("https"),
-            )
-        try:
-            return await self._clients[loop].request(method, self._base_url + path, **options)
-        except httpx.HTTPError as error:
-            raise EffectFailed(f"{self._name} could not be reached ({type(error).__name__})") from None
+        await take_turn(self._name, at_once=self._at_once)
+        bearer = {"Authorization": f"Bearer {token}"} if token else {}
+        headers = self._headers | bearer | (headers or {})
+        request = httpx.Request(method, self._base_url + path, headers=headers, **options)
+        return await self._transport.send(auth(request))
 
 
 def _seconds(retry_after: str) -> float:
