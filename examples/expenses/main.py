@@ -1,5 +1,6 @@
 """An agent reviews an expense claim, a manager has a week to decide, and it is paid once."""
 
+import asyncio
 import os
 from collections.abc import Iterator
 from datetime import timedelta
@@ -32,10 +33,13 @@ class Claim(State):
         self.approved = approved if self.approved is None else self.approved  # The first word stands.
 
 
+http = httpx.Client()  # Slow to build, so it is kept. An async client could serve only one event loop.
+
+
 async def office(action: str, key: str, **details: object) -> None:
     """Your own systems. They ignore a second request with the same key."""
-    async with httpx.AsyncClient(base_url=os.environ["OFFICE_URL"]) as client:
-        (await client.post(action, json=details, headers={"Idempotency-Key": key})).raise_for_status()
+    url, headers = f"{os.environ['OFFICE_URL']}/{action}", {"Idempotency-Key": key}
+    (await asyncio.to_thread(http.post, url, json=details, headers=headers)).raise_for_status()
 
 
 async def ask_manager(review: str, tool_context: ToolContext) -> None:
