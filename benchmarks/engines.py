@@ -29,7 +29,7 @@ from dayone.settings import new_secrets
 from tests.support.gemini import Gemini, call, candidate
 from tests.support.rig import ROOT
 
-PARKED, REPEATS, WARM_UP = 200, 60, 20
+PARKED, REPEATS, WARM_UP = 200, 50, 15
 TOOLS = ROOT / ".tools"
 SECRETS = new_secrets()
 
@@ -89,9 +89,9 @@ class Side:
         for number in range(PARKED):
             office.arrival("ask", self.post("claim_submitted", number, amount=42, purpose="Taxi")[0])
 
-    def approve(self, office):
+    def approve(self, office, webhook="claim_decided"):
         """The seconds from sending the next claim's approval to its payment reaching the office."""
-        claim, sent = self.post("claim_decided", len(self.paid), approved=True)
+        claim, sent = self.post(webhook, len(self.paid), approved=True)
         seconds = office.arrival("pay", claim) - sent
         self.paid.append(claim)
         time.sleep(0.05)  # What a side does after paying must not slow the next.
@@ -210,8 +210,8 @@ def engines(bench):
             ours.processes.append(ours.server.process)
 
         start("claim_submitted")
-        peers = [running.enter_context(peer(bench, environ)) for peer in (_dbos, _temporal)]
-        sides = [*peers, ours]
+        dbos, temporal = (running.enter_context(peer(bench, environ)) for peer in (_dbos, _temporal))
+        sides = [dbos, temporal, ours]
         for side in sides:
             side.park(office)
         ours.server.kill()
@@ -221,8 +221,11 @@ def engines(bench):
         started = time.perf_counter()
         start("claim_decided")
         cold = time.perf_counter() - started + ours.approve(office)
-        times = [[side.approve(office) for side in sides] for _ in range(WARM_UP + REPEATS)]
-        *theirs, our_time = map(statistics.median, zip(*times[WARM_UP:], strict=True))
+        times = [
+            [*(side.approve(office) for side in sides), temporal.approve(office, "claim_updated")]
+            for _ in range(WARM_UP + REPEATS)
+        ]
+        on_dbos, by_signal, on_ours, by_update = map(statistics.median, zip(*times[WARM_UP:], strict=True))
         warm = ours.footprint(bench.postgres)
 
     expected = [("ask", f"{side.name}{number}") for side in sides for number in range(PARKED)]
@@ -230,9 +233,10 @@ def engines(bench):
     assert {sent: len(arrivals) for sent, arrivals in office.arrivals.items()} == Counter(expected)
     assert len(gemini.bodies) == len(sides) * PARKED
 
-    for peer, seconds in zip(peers, theirs, strict=True):
-        yield faster(f"An expense from approval to paid, against {peer.name}", seconds, our_time, 2)
-    for peer in peers:
+    yield faster("An expense from approval to paid, against DBOS", on_dbos, on_ours, 2)
+    yield faster("The same against Temporal, by a signal", by_signal, on_ours, 2)
+    yield faster("The same by an update, which pays before it is stored", by_update, on_ours, 2)
+    for peer in (dbos, temporal):
         yield Row(f"Running while {PARKED} claims wait, on {peer.name}", waiting[peer.name])
     yield Row("The same on Dayone, between nudges, with its function killed", waiting[ours.name])
     yield Row("Starting a fresh function, to the payment of its first approval", f"{cold * 1000:.0f} ms")

@@ -1,8 +1,10 @@
 """The expenses example on Temporal and its ADK plugin, with the worker and the web server in one process.
 
 The payment is a local activity, which Temporal's guide to latency advises for short, idempotent calls. Every
-parked claim fits in the worker's sticky cache, so nothing is replayed, and the sandbox is off. The approval is
-a signal, which is stored before anything acts on it, as on the other sides.
+parked claim fits in the worker's sticky cache, so nothing is replayed, and the sandbox is off.
+
+The approval can come in two ways. A signal is stored before anything acts on it, as on the other sides. An
+update is faster, since it is stored only with the local activity's result, after the payment.
 """
 
 import asyncio
@@ -41,6 +43,10 @@ class Expenses:
     def decide(self, approved: bool) -> None:
         self.approved = approved if self.approved is None else self.approved
 
+    @workflow.update
+    def decide_by_update(self, approved: bool) -> None:
+        self.decide(approved)
+
     @workflow.run
     async def run(self, claim: dict) -> None:
         await review(claim, TemporalModel(MODEL), activity_as_tool(ask_manager, start_to_close_timeout=LIMIT))
@@ -68,6 +74,10 @@ async def main():
     async def claim_decided(decision):
         await client.get_workflow_handle(decision["case_id"]).signal(Expenses.decide, decision["approved"])
 
+    async def claim_updated(decision):
+        claim = client.get_workflow_handle(decision["case_id"])
+        await claim.execute_update(Expenses.decide_by_update, decision["approved"])
+
     async with Worker(
         client,
         task_queue=QUEUE,
@@ -75,7 +85,7 @@ async def main():
         activities=[tell, ask_manager],
         workflow_runner=UnsandboxedWorkflowRunner(),
     ):
-        await serve(claim_submitted=claim_submitted, claim_decided=claim_decided)
+        await serve(claim_submitted=claim_submitted, claim_decided=claim_decided, claim_updated=claim_updated)
 
 
 if __name__ == "__main__":
