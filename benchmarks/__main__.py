@@ -5,14 +5,15 @@ from html import escape
 
 import click
 
-from benchmarks import growth, peers, resumes, tasks
+from benchmarks import backlog, engines, growth, peers, resumes, tasks
 from benchmarks.bench import Bench
 
 MEASURES = {
     measure.__name__: measure
     for measure in (
         *(resumes.warm, resumes.history, resumes.traffic, resumes.cold, resumes.throughput, peers.core),
-        *(growth.memory, growth.importing, growth.the_rest, growth.scale, growth.reports, tasks.tasks),
+        *(engines.engines, backlog.opening, backlog.behind_mail, backlog.instances, backlog.waking),
+        *(growth.memory, growth.importing, growth.the_rest, growth.scale, tasks.tasks),
     )
 }
 
@@ -50,4 +51,5 @@ def main(only, chart_file):
         chart_file.write(chart([row for row in rows if row.ratio]))
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -71,20 +71,21 @@ class Bench(ExitStack):
         self.postgres = self.enter_context(Postgres())
         self.folder = Path(self.enter_context(tempfile.TemporaryDirectory()))
         gemini_port, self.relay_port = free_port(), free_port()
-        command = [
-            sys.executable,
-            "-m",
-            "benchmarks.stand_ins",
-            str(gemini_port),
-            str(self.relay_port),
-            str(self.postgres.port),
-        ]
-        stand_ins = self.enter_context(subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE))
-        self.callback(stand_ins.kill)
-        stand_ins.stdout.readline()
+        self.enter_context(self.program("stand_ins", gemini_port, self.relay_port, self.postgres.port))
         self.gemini_url = f"http://127.0.0.1:{gemini_port}"
         self._numbers = itertools.count()
         return self
+
+    @contextmanager
+    def program(self, name, *arguments):
+        """A module of this package in a process of its own, once it says that it is ready."""
+        command = [sys.executable, "-m", f"benchmarks.{name}", *map(str, arguments)]
+        with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE) as process:
+            try:
+                process.stdout.readline()
+                yield
+            finally:
+                process.kill()
 
     def model(self, delay=0):
         """Set the model's delay, and return its calls and bytes since the last time."""

@@ -4,6 +4,7 @@ import asyncio
 import os
 from collections.abc import Iterator
 from datetime import timedelta
+from functools import partial
 
 import httpx
 from google.adk.agents import LlmAgent
@@ -67,9 +68,9 @@ class Expenses(Workflow[Claim]):
         if (asked := claim.done("review")) and claim.approved is None:
             yield Timer("deadline", lambda: claim.decide(False), due=asked.at + timedelta(days=7))
             remind_at = asked.at + timedelta(days=3)
-            yield Call("remind", lambda key: office("remind", key, claim=claim.case_id), due=remind_at)
+            yield Call("remind", partial(office, "remind", claim=claim.case_id), due=remind_at)
         elif asked and claim.approved:
-            yield Call("pay", lambda key: office("pay", key, claim=claim.case_id, amount=claim.amount))
+            yield Call("pay", partial(office, "pay", claim=claim.case_id, amount=claim.amount))
 
 
 runtime = Runtime(Expenses())

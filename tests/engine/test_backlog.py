@@ -116,10 +116,10 @@ def test_a_system_that_hangs_holds_up_no_other_and_costs_the_waiting_no_try(rig,
     )
     assert all(office.runtime.cases.state(f"mail{n}").done("mail") for n in range(4))
 
+    monkeypatch.setattr(pacing, "_SILENT", 60)
     office.answer.clear()
-    for _ in range(2):
-        rig.clock.advance(minutes=1)
-        office.runtime.nudge()
+    rig.clock.advance(minutes=1)
+    office.runtime.nudge()
     assert all(office.runtime.cases.state(f"door{n}").done("door") for n in range(8))
     assert office.most["door"] == 2
 

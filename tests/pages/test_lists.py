@@ -47,7 +47,15 @@ def test_a_search_finds_any_part_of_a_name_beyond_the_first_cases_too(rig, staff
     monkeypatch.setattr("dayone.onboarding.views.PAGE_SIZE", 1)
     for hire_id, name in {"a": "Al Dahl", "b": "Bo Dahl", "c": "Cy Lindberg", "d": "山田太郎"}.items():
         add(rig, hire_id, name=name, department="R&D \\ 100% (it's:*)")
-    found = {"dahl": "a", "berg": "c", "太郎": "d", "cy lind": "c", "r&d \\ 100% (it's:*)": "a", "dahl cy": "", "%x": ""}
+    found = {
+        "dahl": "a",
+        "berg": "c",
+        "太郎": "d",
+        "cy lind": "c",
+        "r&d \\ 100% (it's:*)": "a",
+        "dahl cy": "",
+        "%x": "",
+    }
     assert {text: "".join(ids(staff.get(f"/?q={quote(text)}"))) for text in found} == found
 
 

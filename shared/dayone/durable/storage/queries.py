@@ -165,7 +165,8 @@ class Queries:
             }
             for n in range(events_count)
         ]
-        writes = [session, sa.insert(events).values(rows)]
+        # SQLAlchemy would compile one INSERT of several rows anew each time.
+        writes = [session, *(sa.insert(events).values(row) for row in rows)]
         return (
             [fence, *writes]
             if self._upsert is sqlite.insert
