@@ -5,7 +5,7 @@ from html import escape
 
 import click
 
-from benchmarks import backlog, engines, growth, peers, resumes, tasks
+from benchmarks import backlog, engines, growth, interfaces, peers, resumes, scale, tasks
 from benchmarks.bench import Bench
 
 MEASURES = {
@@ -13,7 +13,7 @@ MEASURES = {
     for measure in (
         *(resumes.warm, resumes.history, resumes.traffic, resumes.cold, resumes.throughput, peers.core),
         *(engines.engines, backlog.opening, backlog.behind_mail, backlog.instances, backlog.waking),
-        *(growth.memory, growth.importing, growth.the_rest, growth.scale, tasks.tasks),
+        *(growth.memory, growth.importing, interfaces.interfaces, scale.scale, tasks.tasks),
     )
 }
 

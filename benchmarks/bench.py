@@ -3,6 +3,7 @@
 import http.client
 import itertools
 import json
+import os
 import statistics
 import subprocess
 import sys
@@ -18,7 +19,7 @@ from dayone.local.processes import free_port
 from dayone.local.sender import signed_headers
 from tests.support.gemini import MODEL
 from tests.support.postgres import Postgres
-from tests.support.rig import JOURNEY, ROOT, Rig, soon
+from tests.support.rig import JOURNEY, PEOPLE_OPS, ROOT, Rig, soon
 
 SIDES = Path(__file__).with_name("sides")
 REACHES = dict(zip(JOURNEY, ["WELCOME_SENT", "IT_PROVISIONED", "COMPLETED"], strict=True))
@@ -115,15 +116,17 @@ class Site(Rig):
             return self.process("recipe", SIDES / "recipe.py")
         return self.process(webhook, SIDES / "no_effects.py" if side == "ours" else None)
 
-    def deliver(self, function, webhook, hire_id, *, reaches=True):
-        body = {"hire_id": hire_id}
+    def deliver(self, function, webhook, hire_id, *, reaches=True, **fields):
+        body = {"hire_id": hire_id, **fields}
         if webhook == "hire_created":
             body |= {"name": f"Ada {hire_id}", "email": f"{hire_id}@example.com", **soon()}
         body = json.dumps(body).encode()
         status, reply = request(
             function, "POST", f"/{webhook}", body, signed_headers(self.secret, body, webhook)
         )
-        if status != 200 or (reaches and json.loads(reply)["current_step"] != REACHES[webhook]):
+        if status != 200 or (
+            reaches and webhook in REACHES and json.loads(reply)["current_step"] != REACHES[webhook]
+        ):
             raise RuntimeError(f"{webhook} for {hire_id} answered {status}: {reply[:200]}")
 
     def park(self, side, count, prefix=""):
@@ -133,3 +136,26 @@ class Site(Rig):
             for hire_id in ids:
                 self.deliver(function, "hire_created", hire_id)
         return ids
+
+    def page(self, function, path, cookie=None):
+        """An act that gets the page, as People Ops unless there is a cookie."""
+        cookie = cookie or self.cookie(PEOPLE_OPS)
+
+        def get(_):
+            status, body = request(function, "GET", path, headers={"Cookie": f"{cookie.key}={cookie.value}"})
+            assert status == 200, (path, status)
+            return body
+
+        return get
+
+    def cookie(self, email):
+        return self.visitor(email).client.get_cookie("dayone")
+
+    def command(self, *arguments):
+        """An act that runs `dayone`. In an argument, {} is the act's number."""
+        return lambda number=0: subprocess.run(
+            [sys.executable, "-m", "dayone", *(str(one).format(number) for one in arguments)],
+            env=os.environ | self.environ,
+            capture_output=True,
+            check=True,
+        )

@@ -80,5 +80,5 @@ def _dbos(bench):
 def core(bench):
     with bench.site() as site:
         ours, langgraph, dbos = in_turn([_ours(site), _langgraph(bench), _dbos(bench)], COUNT, WARM_UP)
-    yield faster("The durable core alone, against LangGraph", langgraph, ours, 1)
-    yield faster("The durable core alone, against DBOS", dbos, ours, 1)
+    yield faster("The durable core alone, against LangGraph", langgraph, ours, 2)
+    yield faster("The durable core alone, against DBOS", dbos, ours, 2)

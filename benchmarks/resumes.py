@@ -1,9 +1,10 @@
 """Resumes over HTTP, beside the recipe."""
 
-import subprocess
-import sys
+import statistics
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import partial
 
 from benchmarks.bench import Row, faster, in_turn, request, timed, within
 from tests.support.rig import JOURNEY
@@ -25,24 +26,29 @@ FROM sessions, generate_series(2, 401) n WHERE id LIKE '%chatty%'
 
 
 def _signatures(site, parked, repeats, warm_up):
-    """`parked` holds (side, hires). Returns the median warm signature of each."""
+    """`parked` holds (side, hires). For each: the median signature, and the local servers' CPU time."""
+    used = [[] for _ in parked]
+
+    def sign(place, number):
+        (side, ids), before = parked[place], time.process_time() - time.thread_time()
+        site.deliver(functions[side], SIGNED, ids[number])
+        used[place].append(time.process_time() - time.thread_time() - before)
+
     with ExitStack() as running:
         functions = {side: running.enter_context(site.side(side, SIGNED)) for side in dict(parked)}
-        acts = [
-            lambda n, side=side, ids=ids: site.deliver(functions[side], SIGNED, ids[n])
-            for side, ids in parked
-        ]
-        return in_turn(acts, repeats, warm_up)
+        times = in_turn([partial(sign, place) for place in range(len(parked))], repeats, warm_up)
+    return times, [statistics.median(one[warm_up:]) for one in used]
 
 
 def warm(bench):
     for delayed in (False, True):
         with bench.site(delayed=delayed) as site:
-            parked = [(side, site.park(side, 50)) for side in ("recipe", "ours", "real")]
-            recipe, ours, real = _signatures(site, parked, 40, 10)
+            parked = [(side, site.park(side, 60)) for side in ("recipe", "ours", "real")]
+            (recipe, ours, real), (*_, servers) = _signatures(site, parked, 40, 20)
         where = ", Postgres 1 ms away" if delayed else ""
         yield faster(f"Warm signature{where}", recipe, ours, None if delayed else 5)
-        yield faster(f"The same with our real mail and SCIM{where}", recipe, real, None if delayed else 3)
+        measure = f"The same with real mail and SCIM, less the servers' own {servers * 1000:.1f} ms"
+        yield faster(measure, recipe, real - servers, None if delayed else 3)
 
 
 def history(bench):
@@ -50,7 +56,7 @@ def history(bench):
         parked = [(side, site.park(side, 20, "chatty")) for side in ("recipe", "ours")]
         parked.append(("ours", site.park("ours", 20)))
         bench.postgres.sql(_CHAT, site.database)
-        recipe, ours, fresh = _signatures(site, parked, 15, 5)
+        (recipe, ours, fresh), _ = _signatures(site, parked, 15, 5)
     yield faster("Warm signature after 200 chat turns", recipe, ours, 50)
     yield within("The same, against our own with no history", ours, fresh, 1.2)
 
@@ -79,7 +85,7 @@ def traffic(bench):
 def cold(bench):
     repeats = 5
     with bench.site() as site:
-        ids = {side: site.park(side, 2 * repeats) for side in ("recipe", "ours")}
+        ids = {side: site.park(side, 3 * repeats) for side in ("recipe", "ours")}
 
         def starting(side, name, act):
             def start_and_ask(number):
@@ -111,15 +117,11 @@ def cold(bench):
         bench.model(delay=0.5)
         yield faster("The same, each model call taking 500 ms", *in_turn(resumes(repeats), repeats), 2)
         bench.model()
-
-    def importing(more):
-        code = f"import dayone.web.handlers, sqlalchemy, pg8000{more}"
-        return lambda _: subprocess.run([sys.executable, "-c", code], check=True)
-
-    without, loaded = in_turn([importing(""), importing(", google.cloud.sql.connector")], 3)
-    yield Row(
-        "Importing the Cloud SQL connector, on top of a cold start", f"{(loaded - without) * 1000:.0f} ms"
-    )
+        site.configure(WITH_CONNECTOR=1)
+        yield faster(
+            "The same cold resume, both sides loading the Cloud SQL connector",
+            *in_turn(resumes(2 * repeats), repeats),
+        )
 
 
 def throughput(bench):
@@ -138,4 +140,4 @@ def throughput(bench):
                 rates[side] = 200 / timed(send_all, ids[48:])
     ratio = rates["ours"] / rates["recipe"]
     figures = f"{rates['recipe']:.0f} against {rates['ours']:.0f}, no errors"
-    yield Row("Resumes a second, 16 senders", figures, ratio, "4x", ratio >= 4)
+    yield Row("Resumes a second, 16 senders", figures, ratio, "6x", ratio >= 6)

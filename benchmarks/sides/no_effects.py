@@ -1,5 +1,6 @@
 """Dayone's own function, with a mail server and a directory that do nothing, like the baseline's tools."""
 
+import importlib
 import os
 
 from dayone import wiring
@@ -21,3 +22,5 @@ class Nowhere:
 
 wiring.App.mailer = wiring.App.directory = lambda app: Nowhere()
 globals()[os.environ["FUNCTION_TARGET"]] = function(os.environ["FUNCTION_TARGET"])
+if "WITH_CONNECTOR" in os.environ:
+    importlib.import_module("google.cloud.sql.connector")

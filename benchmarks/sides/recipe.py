@@ -4,6 +4,7 @@ It is not handicapped. It is asynchronous, so its pool and its Gemini client las
 its tools have no effects, and it checks no signature.
 """
 
+import importlib
 import os
 from functools import cache
 
@@ -64,6 +65,8 @@ STEPS = {
 
 @cache
 def sessions():
+    if "WITH_CONNECTOR" in os.environ:
+        importlib.import_module("google.cloud.sql.connector")
     return DatabaseSessionService(
         os.environ["DAYONE_DATABASE_URL"].replace("postgresql:", "postgresql+asyncpg:")
     )

@@ -2,11 +2,11 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from dayone.durable import FAILED, Nobody, Outcome, Runtime, Task
 from dayone.errors import Invalid, Taken, Unreadable
 from dayone.onboarding.case import Case, tasks
-from dayone.onboarding.chat import Chat
 from dayone.onboarding.checklist import results
 from dayone.onboarding.hire import Hire
 from dayone.onboarding.lifecycle import closing, doubts, identity, remedies
@@ -22,6 +22,9 @@ from dayone.onboarding.messages import (
 )
 from dayone.onboarding.ports import World
 from dayone.onboarding.views import Views
+
+if TYPE_CHECKING:
+    from dayone.onboarding.chat import Chat
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,9 @@ class Commands:
     def nudge(self) -> dict[str, int]:
         return self.runtime.nudge()
 
-    def chat(self) -> Chat:
+    def chat(self) -> "Chat":
+        from dayone.onboarding.chat import Chat  # No webhook needs it.
+
         return Chat(self.runtime, self.world)
 
     def doubts(self, message: Message) -> list[str]:

@@ -17,7 +17,7 @@ from dayone.onboarding.hire import Hire
 PAGE_SIZE = 50
 MAX_PAGE_SIZE = 500
 SHOWN = ("hire_id", "current_step", "status", "pending_signals", "blocker")
-MAX_CHARTED = 1000
+MAX_CHARTED, MAX_COUNTED = 1000, 200
 UNFINISHED = (Status.ACTIVE, Status.BLOCKED)
 UNREADY = "unready"  # In lists: the steps are completed, and something else is missing.
 _UNKNOWN = "There is no hire with this id"
@@ -131,8 +131,8 @@ class Views:
         }
 
     def count(self, wanted: Filter) -> int:
-        """It stops at `MAX_CHARTED`."""
-        return len(self.read.stages(wanted, limit=MAX_CHARTED))
+        """It stops at `MAX_COUNTED`."""
+        return len(self.read.stages(wanted, limit=MAX_COUNTED))
 
     def each(self, wanted: Filter, *, starting: date | None = None) -> Iterator[Case | SetAside]:
         following = f"{starting}_-" if starting else None

@@ -14,7 +14,7 @@ from dayone.onboarding.case.flow import OnboardingStep
 from dayone.onboarding.followup import held
 from dayone.onboarding.listing import search_words
 from dayone.onboarding.reports.summary import office_name
-from dayone.onboarding.views import MAX_CHARTED, UNFINISHED, UNREADY, SetAside
+from dayone.onboarding.views import MAX_CHARTED, MAX_COUNTED, UNFINISHED, UNREADY, SetAside
 from dayone.web.console.hires import is_at_risk
 from dayone.web.console.sign_in import open_to
 from dayone.web.pages import dayone
@@ -68,7 +68,7 @@ def index() -> ResponseReturnValue:
         set_aside=[case for case in page.rows.values() if isinstance(case, SetAside)],
         has_hires=bool(page.rows or views.read.stages(Filter(viewer=viewer), limit=1)),
         elsewhere=max(0, everywhere - here),
-        is_at_least=everywhere >= MAX_CHARTED,
+        is_at_least=everywhere >= MAX_COUNTED,
         shows=_SHOWS,
         show=show,
         step=step,
