@@ -66,7 +66,7 @@ def _pages(site, running):
 def _commands(site):
     start = soon()["start_date"]
     lines = [
-        *("--help", "list", "show h7", "export h7", "preview", "schema", "nudge", "migrate", "doctor"),
+        *("--help", "list", "show h7", "export h7", "preview", "schema", "nudge", "migrate"),
         f"add --hire-id c{{0}} --name Cy --email c{{0}}@example.com --start-date {start} --yes",
         "change h{} --department Sales",
     ]

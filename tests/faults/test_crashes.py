@@ -200,7 +200,7 @@ def test_a_worker_frozen_past_its_lease_writes_nothing_when_it_thaws(saboteur, p
 
 
 def test_work_that_is_cut_short_every_time_blocks_the_hire(saboteur, parked_before, monkeypatch):
-    monkeypatch.setattr("dayone.durable.engine.resume.MAX_ATTEMPTS", 1)
+    monkeypatch.setattr("dayone.durable.engine.effects.MAX_ATTEMPTS", 1)
     with parked_before("hire_created") as rig:
         at = saboteur.start(rig, "hire_created")["points"].index("before mail")
     with parked_before("hire_created") as rig:

@@ -50,7 +50,7 @@ def test_the_first_sign_in_is_shown_from_the_opening_and_the_start_is_then_no_lo
     assert "IT gives you your first password" in page(rig)
     rig.edit_company("# sign_in_help =", "sign_in_help =")
     at(rig, "04-08 09:00")
-    rig.client.post(f"{fresh_link(rig)}/chat", data={"message": "Well?"})
+    rig.client.post(f"{fresh_link(rig)}/chat", data={"message": "Where do I stand?"})
     assert has(rig, *card, *FORWARD, "Lunch") == list(card)
     assert "Your account is open. Start date: Monday, April 7, 2031." in page(rig)
 

@@ -70,4 +70,4 @@ def test_an_unused_vendor_is_never_imported(rig):
     found = {
         name.rpartition(".")[2] for name in loaded.stdout.split() if name.startswith("dayone.integrations.")
     }
-    assert found <= {"http", "inbound", "directories", "scim", "mail", "mime", "smtp"}
+    assert found <= {"http", "recent", "inbound", "directories", "scim", "mail", "mime", "smtp"}

@@ -57,7 +57,7 @@ class Wording:
     def about(self, topic: str, question: str) -> str:
         """A question that names one meeting is about that meeting."""
         asked = terms(question) if topic in {"plan", "when", "where", "manager", "buddy"} else set()
-        if len(named := [slot for slot in self.slots if _is_named(slot, asked)]) == 1:
+        if len(named := [slot for slot in self.slots if _is_named(slot, asked, topic)]) == 1:
             return " ".join(
                 [self._meeting(named[0]), *([self.about(topic, "")] if topic in PERSONAL else [])]
             )
@@ -218,8 +218,10 @@ class Wording:
         yield f"{self.words.needs_a_person} {self.way_to(PEOPLE_OPS)}"
 
 
-def _is_named(slot: agenda.Slot, asked: set[str]) -> bool:
-    return bool(own := terms(slot.title) - _OF_ANY_MEETING) and own <= asked
+def _is_named(slot: agenda.Slot, asked: set[str], topic: str) -> bool:
+    """In a question about the plan, one word of its title is enough."""
+    own = terms(slot.title) - _OF_ANY_MEETING
+    return bool(own & asked) and (topic == "plan" or own <= asked)
 
 
 def _reach(contact: Contact) -> str:
