@@ -25,10 +25,7 @@ class Morning:
         site.configure(DAYONE_MODEL=None)
         site.journey(hire_id="model")
         site.run_until(SIX - timedelta(minutes=1))
-        self.copy(count, "p", also=site.accounts()[0]["id"])
-
-    def copy(self, count, prefix, **options):
-        copy(self._bench.postgres, self.site.database, "model", count, prefix, **options)
+        copy(bench.postgres, site.database, "model", count, "p", also=site.accounts()[0]["id"])
 
     def sql(self, text):
         return self._bench.postgres.sql(text, self.site.database)
@@ -111,13 +108,11 @@ def waking(bench):
     delays, woken = [], 0
     for outdated in (100_000, 0):
         with _morning(bench, 100) as morning:
-            morning.sql(
-                "UPDATE sessions SET state = replace(state::text, '2031-04-07', '2031-04-14')::json WHERE id = 'model'"
+            morning.site.journey(
+                1, hire_id="later", name="Bo Later", email="bo@example.com", start_date="2031-05-05"
             )
-            morning.sql(
-                "UPDATE cases SET due_at = '2031-04-08', urgent_at = NULL, edition = 0 WHERE id = 'model'"
-            )
-            morning.copy(outdated, "q")
+            morning.sql("UPDATE cases SET edition = 0 WHERE id = 'later'")
+            copy(bench.postgres, morning.site.database, "later", outdated, "q")
             morning.site.configure(DAYONE_NUDGE_SECONDS=25)
             switched = morning.nudge(early=6 if outdated else 0, seconds=0.5)["switched"]
             assert sum(key.startswith("p") for key in switched) == 100

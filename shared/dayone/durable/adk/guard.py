@@ -65,6 +65,8 @@ class Guard(BasePlugin):
         _narrow(llm_request, step.effect, step.choices)
         must_call = types.FunctionCallingConfig(mode=types.FunctionCallingConfigMode.ANY)
         llm_request.config.tool_config = types.ToolConfig(function_calling_config=must_call)
+        # ADK calls the tools. Left on, Gemini's client would copy the request twice in order to do so itself.
+        llm_request.config.automatic_function_calling = types.AutomaticFunctionCallingConfig(disable=True)
         await self._instruct(callback_context, llm_request, turn)
         turn.rounds += 1
         return None

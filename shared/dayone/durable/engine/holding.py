@@ -38,11 +38,13 @@ class Holding(Generic[S]):
         if record:
             plain(record())
 
-    def stage(self) -> Summary:
+    def stage(self) -> None:
         """Hand the state to the lease, for its next commit."""
+        self.lease.update(self.workflow.dump(self.state), self.state.ledger.notes)
+        self.state.ledger.notes = []
+
+    def summary(self) -> Summary:
         state, ledger = self.state, self.state.ledger
-        self.lease.update(self.workflow.dump(state), ledger.notes)
-        ledger.notes = []
         return Summary(
             **vars(self.workflow.listing(state)),
             stage=state.stage,
@@ -55,7 +57,8 @@ class Holding(Generic[S]):
         )
 
     def checkpoint(self) -> None:
-        self.lease.checkpoint(self.stage())
+        self.stage()
+        self.lease.checkpoint(self.summary())
         self.result_unsaved = False
 
     def log(self, action: str, job: Job | None = None, **fields: Any) -> None:

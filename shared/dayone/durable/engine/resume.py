@@ -60,7 +60,8 @@ class Resume(Holding[S]):
         due_at = min((due for due, _ in left), default=None)
         is_due = due_at is not None and due_at <= self.state.now
         self.unfinished = is_due or any(map(self._holds_up, self._jobs.values()))
-        return self.lease.release(self.stage(), due_at)
+        self.stage()
+        return self.lease.release(self.summary(), due_at)
 
     def _next(self, left: list[tuple[datetime, Job]]) -> Job | None:
         """A case that was claimed for its urgent work leaves the rest to take its turn among all cases."""
