@@ -3,8 +3,9 @@
 from datetime import datetime, timedelta
 
 import pytest
+from pydantic import create_model
 
-from dayone.durable import Call, CloseTask, Message, Timer
+from dayone.durable import Call, CloseTask, Message, Timer, Workflow
 from dayone.durable.testing import Trial
 from dayone.errors import Misconfigured
 from tests.engine.test_agent_steps import QUOTE, Desk
@@ -29,6 +30,9 @@ def like_shop(**members):
         (lambda order: Timer("t", order.shipped("x")), "`jobs` must change nothing, and changed parcel"),
         (lambda order: Call("c", lambda key: order.shipped("x")), "`run` of c must change nothing"),
         (lambda order: Call("c", print, if_it_fails="skipp"), "if_it_fails"),
+        (lambda order: Timer("t", due=timedelta(days=1)), "time zone"),
+        (lambda order: Call("c", lambda: None), "takes the idempotency key"),
+        (lambda order: Call("c", None), "must have a function for `run`"),
         (lambda order: Timer("t", later), "may be async"),
         (lambda order: Timer("t", lambda: setattr(order, "item", None)), "item"),
     ],
@@ -36,6 +40,38 @@ def like_shop(**members):
 def test_a_trial_raises_a_slip_in_the_jobs(job, told):
     with pytest.raises((AssertionError, TypeError, ValueError), match=told):
         Trial(like_shop(jobs=lambda self, order: [job(order)])).send(ORDERED)
+
+
+def test_a_due_time_without_a_zone_is_refused_where_the_job_is_listed():
+    with pytest.raises(ValueError, match="The job t must be due at a datetime that has a time zone"):
+        Timer("t", due=datetime.fromisoformat("2031-01-01"))
+
+
+def test_a_trial_raises_when_apply_returns_a_new_state():
+    trial = Trial(like_shop(apply=lambda self, order, _: order.model_copy(update={"is_paid": True})))
+    trial.send(ORDERED)
+    with pytest.raises(AssertionError, match="`apply` must change the state"):
+        trial.send(PAID)
+
+
+@pytest.mark.parametrize("part", ["name", "state", "messages", "jobs"])
+def test_a_workflow_is_told_what_it_lacks(part):
+    members = {one: getattr(Shop, one) for one in ("name", "state", "messages", "jobs") if one != part}
+    with pytest.raises(Misconfigured, match=f"Bare must define `{part}`"):
+        Trial(type("Bare", (Workflow,), members)())
+
+
+def test_one_message_without_its_comma_is_refused():
+    with pytest.raises(Misconfigured, match="tuple of classes"):
+        Trial(like_shop(messages=Ordered))
+
+
+@pytest.mark.filterwarnings("ignore:Field name")
+@pytest.mark.parametrize("name", ["is_urgent", "received_at", "sent_by"])
+def test_a_field_that_a_property_would_hide_is_refused(name):
+    hiding = create_model("Hiding", __base__=Message, **{name: (str, "x")})
+    with pytest.raises(Misconfigured, match=f"`{name}` is a property"):
+        Trial(like_shop(messages=(Ordered, hiding)))
 
 
 def test_a_message_that_would_store_the_wrong_type_is_set_aside():
@@ -102,6 +138,7 @@ def test_closing_a_task_that_never_opened_is_no_duplicate():
     ("step", "told"),
     [
         ({"lookups": ["look"]}, "The agent has no tool named look"),
+        ({"choices": {"cost": ["1"]}}, "There are choices for cost, which is no argument of quote"),
         ({"check": lambda args: None}, "The step's check must return the arguments"),
         (
             {"fallback": {"cost": 1}, "tries": 0},

@@ -30,6 +30,11 @@ class Job:
     urgent: bool = False  # Nudges do it, and what is listed ahead of it, before any case's other work.
     alias: str | None = None  # Another id that is to lead to the case, from before the job runs.
 
+    def __post_init__(self) -> None:
+        """Raised here, the error's place is the line that listed the job."""
+        if self.due is not None and not getattr(self.due, "tzinfo", None):
+            raise ValueError(f"The job {self.key} must be due at a datetime that has a time zone")
+
     @property
     def name(self) -> str:
         return self.label or self.key

@@ -105,8 +105,18 @@ class Workflow(Generic[S]):
 
     def check(self) -> None:
         """Refuse a workflow that could only fail, or lose data, once a case has come."""
+        lacking = [part for part in ("name", "state", "messages") if not hasattr(self, part)]
+        if lacking or type(self).jobs is Workflow.jobs:
+            raise Misconfigured(f"{type(self).__name__} must define `{lacking[0] if lacking else 'jobs'}`")
         if not re.fullmatch(r"[a-z][a-z0-9_]{0,31}", self.name):
             raise Misconfigured("A workflow's name must be up to 32 small letters, digits or '_'")
+        if not (isinstance(self.messages, Sequence) and self.messages):
+            raise Misconfigured("A workflow's `messages` must be a tuple of classes, such as `(Opened,)`")
+        for kind in self.messages:
+            if hidden := kind.model_fields.keys() & {"is_urgent", "received_at", "sent_by"}:
+                raise Misconfigured(
+                    f"`{min(hidden)}` is a property of every message, so it cannot be a field"
+                )
         fields, first = self.state.model_fields, self.messages[0]
         if "version" in fields:
             raise Misconfigured("A state cannot have a field named `version`: the engine stores its own")

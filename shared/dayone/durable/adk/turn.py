@@ -60,7 +60,10 @@ class Turn(Generic[S]):
     def checked(self, tool: BaseTool, args: Json) -> Json:
         try:
             if isinstance(tool, FunctionTool):
-                _arguments_of(tool.func).model_validate(args)
+                arguments = _arguments_of(tool.func)
+                if odd := self.step.choices.keys() - arguments.model_fields.keys():
+                    raise Miswired(f"There are choices for {min(odd)}, which is no argument of {tool.name}")
+                arguments.model_validate(args)
             self._refuse_what_was_not_offered(args)
             checked: object = self.step.check(args) if self.step.check else args
         except ValidationError as error:

@@ -8,7 +8,9 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any, Generic
 
+from dayone.durable.engine.holding import plain
 from dayone.durable.jobs import Call, Effect, Job
+from dayone.durable.messages import BaseMessage, Outcome
 from dayone.durable.workflow import S, Workflow
 
 _TICK = timedelta(microseconds=1)
@@ -19,8 +21,9 @@ class Strict(logging.Handler, Generic[S]):
 
     def __init__(self, workflow: Workflow[S]) -> None:
         super().__init__(logging.ERROR)
-        kind, watched = type(workflow), self._jobs
-        members = {"jobs": lambda _, state: watched(state), "__module__": kind.__module__}
+        workflow.check()
+        kind = type(workflow)
+        members = {"jobs": self._jobs, "apply": self._apply, "__module__": kind.__module__}
         self._given = workflow
         self.workflow: Workflow[S] = object.__new__(type(kind.__name__, (kind,), members))
         self.workflow.__dict__ = workflow.__dict__  # What a test sets on one, the other has too.
@@ -40,6 +43,13 @@ class Strict(logging.Handler, Generic[S]):
     def emit(self, record: logging.LogRecord) -> None:
         if record.msg == "resume_failed" and record.exc_info and record.exc_info[1]:
             self._faults.append(record.exc_info[1])
+
+    def _apply(self, state: S, message: BaseMessage) -> Outcome | None:
+        outcome: object = plain(self._given.apply(state, message))
+        if outcome is None or isinstance(outcome, Outcome):
+            return outcome
+        self._faults.append(AssertionError("`apply` must change the state, and return an Outcome or nothing"))
+        return None
 
     def _jobs(self, state: S) -> list[Job]:
         before = self._given.dump(state)
@@ -71,10 +81,20 @@ class Strict(logging.Handler, Generic[S]):
 
 
 def _problem(job: Job, due_a_tick_later: object, now: datetime) -> str | None:
-    if job.due is not None and not (isinstance(job.due, datetime) and job.due.tzinfo):
-        return "must be due at a datetime that has a time zone"
     if job.due and job.due > now and due_a_tick_later == job.due + _TICK:
         return "is never due, since it counts from `now`. Count from a stored time, such as `done(key).at`"
     if isinstance(job, Effect) and job.if_it_fails not in {"block", "skip", "retry"}:
         return 'must have "block", "skip" or "retry" for `if_it_fails`'
+    if isinstance(job, Call) and not _takes_a_key(job.run):
+        return "must have a function for `run` that takes the idempotency key as its one argument"
     return None
+
+
+def _takes_a_key(run: Any) -> bool:
+    try:
+        inspect.signature(run).bind("key")
+    except TypeError:
+        return False
+    except ValueError:  # Some built-in functions have no signature.
+        pass
+    return True
