@@ -43,3 +43,10 @@ def test_the_command_line_explains_mistakes(cli):
     assert "start_date: is not a real date" in cli(
         "add", "--name=A", "--email=a@example.com", "--start-date=2031-02-30", fails=True
     )
+
+
+def test_chat_agrees_with_the_api_that_a_hire_with_a_side_task_is_ready(rig):
+    rig.journey(role="Barista")
+    reply = rig.client.post("/api/hires/ada/chat", json={"message": "Status?"}, headers=rig.bearer).json
+    assert (rig.hire()["ready"], rig.tasks()) == (True, ["unknown-role"])
+    assert 'Ready, with a task open. The job title "Barista"' in reply["reply"]

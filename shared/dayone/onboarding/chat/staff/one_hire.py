@@ -59,7 +59,8 @@ class Facts:
     def status(self) -> str:
         case = self.case
         if self.is_staff and not case.cancelled_at and (reason := risks.reason(case)):
-            return f"{'Blocked' if case.blocking_task else 'Not ready yet'}. {reason.rstrip('.')}."
+            unblocked = "Ready, with a task open" if case.is_ready else "Not ready yet"
+            return f"{'Blocked' if case.blocking_task else unblocked}. {reason.rstrip('.')}."
         step = None if case.cancelled_at else FLOW[case.current_step].missing
         return ". ".join(filter(None, [step, standing(case, is_staff=self.is_staff)])) + "."
 
