@@ -22,7 +22,7 @@ from tests.support import thrift
 from tests.support.browser import Site, launch
 from tests.support.gemini import Gemini
 from tests.support.postgres import Postgres, binaries
-from tests.support.rig import Rig
+from tests.support.rig import PEOPLE_OPS, Rig
 
 OFFLINE = Path(__file__).parent / "support" / "offline"
 LONG = (
@@ -111,6 +111,12 @@ def rig(tmp_path, database_url):
     importlib.import_module("dayone.durable.adk")
     with Rig(tmp_path, database_url) as rig:
         yield rig
+
+
+@pytest.fixture
+def staff(rig):
+    """People Ops, signed in to the console."""
+    return rig.visitor(PEOPLE_OPS)
 
 
 @pytest.fixture

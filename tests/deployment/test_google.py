@@ -2,21 +2,19 @@
 
 import json
 import time
-from functools import partial
 
 import httpx
 import pytest
 import sqlalchemy as sa
 import trustme
 from google.auth import crypt, jwt
-from google.cloud.sql import connector
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 from werkzeug import Request, Response
 
 from dayone.errors import Unavailable
 from dayone.local.sender import signed_headers
 from dayone.local.serving import Server
-from tests.support.cloud_sql import INSTANCE, CloudSql, Login
+from tests.support.cloud_sql import in_front
 from tests.support.marks import on_postgres
 from tests.support.rig import HIRE, ROOT, local, soon
 
@@ -26,22 +24,10 @@ TRACE = "4bf92f3577b34da6a3ce929d0e0e4736"
 
 
 @on_postgres
-def test_the_journey_runs_through_the_connector_under_a_role_without_ddl(
-    rig, cli, postgres, database_url, monkeypatch
-):
+def test_the_journey_runs_through_the_connector_under_a_role_without_ddl(rig, cli, postgres, monkeypatch):
     postgres.sql(f'CREATE ROLE "{RUNTIME}" LOGIN')
     cli("migrate", f"--grant={RUNTIME}")
-    cloud_sql = CloudSql(postgres.port)
-    real = partial(connector.Connector, credentials=Login(), sqladmin_api_endpoint=cloud_sql.admin.url)
-    made = []
-    monkeypatch.setattr(connector, "Connector", lambda **options: made.append(real(**options)) or made[-1])
-    rig.configure(
-        DAYONE_DATABASE_URL=None,
-        DAYONE_CLOUD_SQL_INSTANCE=INSTANCE,
-        DAYONE_CLOUD_SQL_USER=RUNTIME,
-        DAYONE_CLOUD_SQL_DATABASE=database_url.rpartition("/")[2],
-    )
-    try:
+    with in_front(rig, monkeypatch, RUNTIME) as (cloud_sql, made):
         rig.app.commands()
         assert made == []
         assert rig.journey()["current_step"] == "COMPLETED"
@@ -60,10 +46,6 @@ def test_the_journey_runs_through_the_connector_under_a_role_without_ddl(
             ):
                 db.execute(sa.text(statement))
         assert [request["access_token"] for request in cloud_sql.certificate_requests] == ["iam-token"]
-    finally:
-        rig.configure()
-        made[0].close()
-        cloud_sql.stop()
 
 
 def test_the_nudge_takes_only_the_schedulers_token_for_its_own_audience(rig, monkeypatch):

@@ -2,16 +2,13 @@
 
 import socket
 import threading
-from contextlib import ExitStack
-from functools import partial
 
 import pytest
 import sqlalchemy as sa
 import tenacity
-from google.cloud.sql import connector
 
 from dayone.durable.storage.database import POSTGRES_OPTIONS
-from tests.support.cloud_sql import INSTANCE, CloudSql, Login
+from tests.support.cloud_sql import in_front
 from tests.support.marks import on_postgres
 
 pytestmark = on_postgres
@@ -19,23 +16,11 @@ ANSWER_SECONDS = 20
 
 
 @pytest.fixture
-def cloud_sql(rig, postgres, database_url, monkeypatch):
+def cloud_sql(rig, monkeypatch):
     monkeypatch.setitem(POSTGRES_OPTIONS, "timeout", 0.5)
     monkeypatch.setattr("dayone.durable.storage.cloud_sql.WAIT_SECONDS", 1)
-    stand_in = CloudSql(postgres.port)
-    real = partial(connector.Connector, credentials=Login(), sqladmin_api_endpoint=stand_in.admin.url)
-    with ExitStack() as made:
-        monkeypatch.setattr(connector, "Connector", lambda **options: made.enter_context(real(**options)))
-        rig.configure(
-            DAYONE_DATABASE_URL=None,
-            DAYONE_CLOUD_SQL_INSTANCE=INSTANCE,
-            DAYONE_CLOUD_SQL_USER="postgres",
-            DAYONE_CLOUD_SQL_DATABASE=database_url.rpartition("/")[2],
-            DAYONE_POOL_SIZE=2,
-        )
+    with in_front(rig, monkeypatch, "postgres", DAYONE_POOL_SIZE=2) as (stand_in, _):
         yield stand_in
-        stand_in.stop()
-        rig.configure()
 
 
 def statuses(rig, count=1):

@@ -4,17 +4,10 @@ import html
 import io
 import re
 
-import pytest
-
 from tests.support.rig import PEOPLE_OPS
 
 HEADER = "Name,Email,Start date\n"
 MOVED = HEADER + "Ada Lovelace,ada@example.com,2031-04-14\nBo Lund,bo@example.com,2031-04-07\n"
-
-
-@pytest.fixture
-def staff(rig):
-    return rig.visitor(PEOPLE_OPS)
 
 
 def upload(staff, text):

@@ -8,9 +8,9 @@ import httpx
 import pytest
 
 from dayone.web import console, portal
+from tests.support.process import GRACE
 from tests.support.rig import PEOPLE_OPS
 
-GRACE = "grace@nordlys.example"
 FOR_MANAGERS = {"/chat", "/", "/hires/ada", "/hires/ada/grant", "/mine", "/sign-out"}
 FOR_ANYONE = {"/sign-in", "/sign-in/start", "/sign-in/done"}
 

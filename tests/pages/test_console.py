@@ -1,16 +1,9 @@
 import io
 import re
 
-import pytest
-
 from dayone.local import samples
 from tests.support.marks import on_both_databases
 from tests.support.rig import HIRE, PEOPLE_OPS, hidden
-
-
-@pytest.fixture
-def staff(rig):
-    return rig.visitor(PEOPLE_OPS)
 
 
 def names(response):

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.process import task_mails
 from tests.support.rig import IT, local, text_of
 
 
@@ -20,7 +21,7 @@ def parcel(rig, status, number=None, **more):
 
 
 def told(rig):
-    return [text_of(mail) for mail in rig.mails(IT) if ": onboarding of" in mail["Subject"]]
+    return [text_of(mail) for mail in task_mails(rig, IT)]
 
 
 def test_the_arrival_is_confirmed_first_and_is_the_main_action_only_once_shipped(rig):

@@ -11,11 +11,6 @@ from tests.support.rig import HIRE, PEOPLE_OPS, local
 OURS, THEIRS = {"Origin": "http://localhost"}, {"Origin": "https://other.example"}
 
 
-@pytest.fixture
-def staff(rig):
-    return rig.visitor(PEOPLE_OPS)
-
-
 def form(page, title):
     """What a browser would send for the folded form with this title, if nothing were typed."""
     text = re.search(f"<summary>{title}</summary>(.*?)</form>", page, re.DOTALL)[1]

@@ -6,9 +6,8 @@ import pytest
 from dayone.onboarding.chat import Said, SaidAfter
 from dayone.onboarding.chat.staff import across, days
 from tests.support.gemini import call, candidate
+from tests.support.process import GRACE
 from tests.support.rig import PEOPLE_OPS, hidden
-
-GRACE = "grace@nordlys.example"
 
 
 def general(rig, message, viewer=None):

@@ -9,8 +9,9 @@ from click.testing import CliRunner
 from dayone.cli.cohorts import import_cohort
 from dayone.spreadsheets.export import csv_lines
 from tests.spreadsheets.files import CLEAN
+from tests.support.marks import on_sqlite
 
-pytestmark = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+pytestmark = on_sqlite
 
 
 @pytest.fixture

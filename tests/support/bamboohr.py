@@ -7,6 +7,7 @@ import time
 from werkzeug import Request, Response
 
 from dayone.local.serving import Server
+from tests.support.replies import reply
 
 SECRET = "the-private-key"
 ADA = {
@@ -81,7 +82,7 @@ class BambooHR:
                 found = {field: None if field in ahead else self.records[key].get(field) for field in fields}
             case _:
                 return Response(status=404)
-        return Response(json.dumps(found), mimetype="application/json")
+        return reply(found)
 
 
 def event(what, record="7"):

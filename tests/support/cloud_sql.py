@@ -1,22 +1,25 @@
 """A loopback stand-in for Cloud SQL: the Admin API's two calls, and the TLS proxy in front of Postgres."""
 
-import json
 import random
 import select
 import socket
 import socketserver
 import ssl
 import threading
-from contextlib import suppress
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime, timedelta
+from functools import partial
+from urllib.parse import urlsplit
 
 import trustme
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from google.auth import credentials
-from werkzeug import Request, Response
+from google.cloud.sql import connector
+from werkzeug import Request
 
 from dayone.local.serving import Server
+from tests.support.replies import reply
 
 INSTANCE = "acme:europe-west1:dayone"
 NAME = "dayone.sql.test"
@@ -78,7 +81,7 @@ class CloudSql:
         else:
             self.certificate_requests.append(request.json)
             body = {"ephemeralCert": {"cert": self._sign(request.json["public_key"])}}
-        return Response(json.dumps(body), mimetype="application/json")
+        return reply(body)
 
     def _sign(self, public_key):
         now = datetime.now(UTC)
@@ -99,3 +102,30 @@ class CloudSql:
         self.admin.stop()
         self._proxy.shutdown()
         self._proxy.server_close()
+
+
+@contextmanager
+def in_front(rig, monkeypatch, user, **settings):
+    """Puts the stand-in before the rig's Postgres. Yields it, and the connectors that Dayone has made."""
+    url = urlsplit(rig.environ["DAYONE_DATABASE_URL"])
+    stand_in, made = CloudSql(url.port), []
+    real = partial(connector.Connector, credentials=Login(), sqladmin_api_endpoint=stand_in.admin.url)
+    with ExitStack() as ending:
+
+        def make(**options):
+            made.append(ending.enter_context(real(**options)))
+            return made[-1]
+
+        monkeypatch.setattr(connector, "Connector", make)
+        rig.configure(
+            DAYONE_DATABASE_URL=None,
+            DAYONE_CLOUD_SQL_INSTANCE=INSTANCE,
+            DAYONE_CLOUD_SQL_USER=user,
+            DAYONE_CLOUD_SQL_DATABASE=url.path.removeprefix("/"),
+            **settings,
+        )
+        try:
+            yield stand_in, made
+        finally:
+            stand_in.stop()
+            rig.configure()

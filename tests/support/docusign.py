@@ -14,6 +14,7 @@ from joserfc.errors import JoseError
 from werkzeug import Request, Response
 
 from dayone.local.serving import Server
+from tests.support.replies import reply
 
 SECRET = "c2VjcmV0LXRoYXQtbG9va3MtZW5jb2RlZA=="
 ACCOUNT = "0b7e5c1e-5d0a-4c53-9a41-6f2f7d1c0a11"
@@ -33,10 +34,6 @@ _FINISHED = {"signed": "completed", "declined": "declined", "expired": "voided",
 @cache
 def _key():
     return jwk.RSAKey.generate_key(2048)
-
-
-def _json(body, status=200):
-    return Response(json.dumps(body), status, mimetype="application/json")
 
 
 def signature(body, secret=SECRET):
@@ -96,11 +93,11 @@ class DocuSign:
         if request.path == "/oauth/token":
             return self._grant(request)
         if request.headers.get("Authorization") not in {f"Bearer {token}" for token in self.tokens}:
-            return _json({"errorCode": "USER_AUTHENTICATION_FAILED"}, 401)
+            return reply({"errorCode": "USER_AUTHENTICATION_FAILED"}, 401)
         if request.path == "/oauth/userinfo":
             homes = {"another": "na", ACCOUNT: "eu"}
             accounts = [{"account_id": k, "base_uri": f"{self._server.url}/{v}"} for k, v in homes.items()]
-            return _json({"accounts": accounts})
+            return reply({"accounts": accounts})
         if request.method in self.limits:
             code, headers = self.limits[request.method]
             return Response(json.dumps({"errorCode": code}), 400, headers)
@@ -114,21 +111,21 @@ class DocuSign:
         if request.args.get("include") == "recipients":
             first = {"bounced": "autoresponded", "partly signed": "completed"}.get(envelope.state, "sent")
             found["recipients"] = {"signers": [{"status": first}, {"status": "created"}]}
-        return _json(found)
+        return reply(found)
 
     def _grant(self, request):
         try:
             claims = jwt.decode(request.form["assertion"], _key(), ["RS256"]).claims
         except JoseError:
-            return _json({"error": "invalid_grant"}, 400)
+            return reply({"error": "invalid_grant"}, 400)
         assert request.form["grant_type"] == "urn:ietf:params:oauth:grant-type:jwt-bearer"
         assert (claims["iss"], claims["sub"], claims["aud"]) == ("integration", "user", request.host)
         assert claims["iat"] <= time.time() < claims["exp"]
         assert set(claims["scope"].split()) == {"signature", "impersonation"}
         if not self.has_consent:
-            return _json({"error": "consent_required"}, 400)
+            return reply({"error": "consent_required"}, 400)
         self.tokens.append(uuid.uuid4().hex)
-        return _json({"access_token": self.tokens[-1], "token_type": "Bearer", "expires_in": 3600})
+        return reply({"access_token": self.tokens[-1], "token_type": "Bearer", "expires_in": 3600})
 
     def _create(self, body):
         assert body["status"] == "sent"
@@ -150,7 +147,7 @@ class DocuSign:
         envelope.templates = tuple(templates)
         envelope.to = (role["roleName"], role["name"], role["email"])
         envelope.transaction_id = body["transactionId"]
-        return _json({}, 504) if self.loses_replies else _json({"envelopeId": envelope.id}, 201)
+        return reply({}, 504) if self.loses_replies else reply({"envelopeId": envelope.id}, 201)
 
     def _list(self, query):
         if "transaction_ids" in query:
@@ -162,12 +159,12 @@ class DocuSign:
             since = date.fromisoformat(query["from_date"])
             found = [e for e in self.envelopes if e.fields.get(name) == value and e.made_at.date() >= since]
         listed = {"envelopes": [{"envelopeId": one.id} for one in found]} if found else {}
-        return _json({"resultSetSize": str(len(found)), **listed})
+        return reply({"resultSetSize": str(len(found)), **listed})
 
     def _void(self, envelope, body):
         assert (body["status"], bool(body["voidedReason"])) == ("voided", True)
         self.asked_to_void.append(envelope)
         if self.refuses_to_void or envelope.state in _FINISHED:
-            return _json({"errorCode": "ENVELOPE_CANNOT_VOID_INVALID_STATE"}, 400)
+            return reply({"errorCode": "ENVELOPE_CANNOT_VOID_INVALID_STATE"}, 400)
         envelope.state = "voided"
-        return _json({"envelopeId": envelope.id})
+        return reply({"envelopeId": envelope.id})

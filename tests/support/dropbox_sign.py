@@ -10,6 +10,7 @@ from datetime import datetime
 from werkzeug import Request, Response
 
 from dayone.local.serving import Server
+from tests.support.replies import reply
 
 KEY = "dropbox-sign-key"
 _EVENTS = {
@@ -21,12 +22,8 @@ _EVENTS = {
 _CODES = {"sent": "awaiting_signature", "partly signed": "signed", "bounced": "error_invalid_email"}
 
 
-def _json(body, status=200):
-    return Response(json.dumps(body), status, mimetype="application/json")
-
-
 def _error(name, status):
-    return _json({"error": {"error_name": name, "error_msg": "No."}}, status)
+    return reply({"error": {"error_name": name, "error_msg": "No."}}, status)
 
 
 @dataclass
@@ -98,7 +95,7 @@ class DropboxSign:
             case "POST", "cancel", request_id:
                 return self._about(request_id, self.asked_to_void, self._cancel)
             case "GET", request_id:
-                return self._about(request_id, self.asked, lambda e: _json({"signature_request": e.shown()}))
+                return self._about(request_id, self.asked, lambda e: reply({"signature_request": e.shown()}))
         return _error("not_found", 404)
 
     def _about(self, request_id, calls, answer):
@@ -116,7 +113,7 @@ class DropboxSign:
         envelope.to = (signer["role"], signer["name"], signer["email_address"])
         envelope.templates = tuple(body["template_ids"])
         envelope.test_mode = body.get("test_mode", False)
-        return _json({}, 504) if self.loses_replies else _json({"signature_request": envelope.shown()})
+        return reply({}, 504) if self.loses_replies else reply({"signature_request": envelope.shown()})
 
     def _list(self, query):
         found = [one for one in reversed(self.envelopes) if one.state != "voided"]
@@ -127,7 +124,7 @@ class DropboxSign:
         page, size = int(query["page"]), min(int(query["page_size"]), 100)
         self.pages_read.append(page)
         shown = [one.shown() for one in found[(page - 1) * size : page * size]]
-        return _json({"signature_requests": shown, "list_info": {"num_pages": math.ceil(len(found) / size)}})
+        return reply({"signature_requests": shown, "list_info": {"num_pages": math.ceil(len(found) / size)}})
 
     def _cancel(self, envelope):
         if self.refuses_to_void or envelope.state in {"signed", "declined", "expired"}:

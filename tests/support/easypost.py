@@ -8,6 +8,7 @@ import uuid
 from werkzeug import Request, Response
 
 from dayone.local.serving import Server
+from tests.support.replies import reply
 
 KEY, SECRET = "not-a-real-key", "blåbær"
 
@@ -76,10 +77,10 @@ class EasyPost:
             if self.replies_to_lose:
                 self.replies_to_lose -= 1
                 return Response(status=504)
-            return Response(json.dumps(tracker), 201, mimetype="application/json")
+            return reply(tracker, 201)
         for tracker in self.trackers.values():
             if request.path == f"/v2/trackers/{tracker['id']}":
-                return Response(json.dumps(tracker), mimetype="application/json")
+                return reply(tracker)
         return Response(status=404)
 
     def stop(self):

@@ -4,9 +4,10 @@ import json
 import threading
 import time
 
-from werkzeug import Request, Response
+from werkzeug import Request
 
 from dayone.local.serving import Server
+from tests.support import replies
 
 MODEL = "gemini-3.5-flash"
 NOTE = "We cannot wait to build robots with you."
@@ -74,7 +75,7 @@ class Gemini:
         if isinstance(reply, int):
             reply = {"error": {"code": reply, "message": "No.", "status": "RESOURCE_EXHAUSTED"}}
         status = reply["error"]["code"] if "error" in reply else 200
-        return Response(json.dumps(reply), status, mimetype="application/json")
+        return replies.reply(reply, status)
 
     def stop(self):
         self._stopping.set()

@@ -12,6 +12,7 @@ from werkzeug import Request, Response
 
 from dayone.local.mailbox import parse
 from dayone.local.serving import Server
+from tests.support import replies
 
 TENANT, CLIENT, SECRET = "the-tenant", "the-client", "s3cret~value"
 DOMAIN, CUSTOM, OURS = "nordlys.example", "onPremisesExtensionAttributes", "extensionAttribute15"
@@ -24,11 +25,7 @@ _CLAUSE = rf"(?:([\w/]+) eq {_TEXT}|(proxyAddresses)/any\(p:p eq {_TEXT}\))"
 
 
 def reply(body=None, status=200):
-    return (
-        Response(status=204)
-        if body is None
-        else Response(json.dumps(body), status, mimetype="application/json")
-    )
+    return Response(status=204) if body is None else replies.reply(body, status)
 
 
 def error(status, code="Request_BadRequest", message="No.", **more):

@@ -15,6 +15,7 @@ from joserfc.errors import JoseError
 from werkzeug import Request, Response
 
 from dayone.local.serving import Server
+from tests.support.replies import reply
 
 SCOPES = {f"okta.{what}.{how}" for what in ("users", "groups") for how in ("read", "manage")}
 LONGEST = {"firstName": 50, "lastName": 50, "login": 100, "city": 128, "countryCode": 2}
@@ -32,10 +33,6 @@ _TERM = r'profile\.(\w+) eq ("(?:[^"\\]|\\.)*")'
 @cache
 def app_key():
     return jwk.RSAKey.generate_key(2048, {"kid": "key-1"})
-
-
-def reply(body, status=200, headers=None):
-    return Response(json.dumps(body), status, headers, mimetype="application/json")
 
 
 def error(status, code, *causes, headers=None):

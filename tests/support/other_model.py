@@ -5,9 +5,10 @@ import os
 import subprocess
 import sys
 
-from werkzeug import Request, Response
+from werkzeug import Request
 
 from dayone.local.serving import Server
+from tests.support.replies import reply
 
 NOTE = "We cannot wait to build robots with you and the rest of the team."
 
@@ -18,7 +19,7 @@ def answer(request):
     function = {"name": name, "arguments": json.dumps({"note": NOTE})}
     message = {"role": "assistant", "tool_calls": [{"id": "1", "type": "function", "function": function}]}
     choice = {"index": 0, "finish_reason": "tool_calls", "message": message}
-    return Response(json.dumps({"id": "1", "model": "any", "choices": [choice]}), mimetype="application/json")
+    return reply({"id": "1", "model": "any", "choices": [choice]})
 
 
 if __name__ == "__main__":
