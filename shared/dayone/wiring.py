@@ -3,6 +3,7 @@
 import importlib
 import os
 import threading
+import time
 from collections.abc import Callable, Mapping
 from functools import cache, wraps
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -127,6 +128,16 @@ class App:
 
     def views(self) -> Views:
         return Views(self.runtime().cases)
+
+    def nudge(self) -> dict[str, int]:
+        """The HR system's records come first, with a share of the time, so their news applies at once."""
+        if not self.settings.bamboohr_webhook_secret:
+            return self.commands().nudge()
+        from dayone.integrations import bamboohr
+
+        seconds, began = self.settings.nudge_seconds, time.monotonic()
+        bamboohr.follow(self.world(), self.settings).nudge(seconds / 4)
+        return self.runtime().nudge(max(seconds / 2, seconds - (time.monotonic() - began)))
 
 
 @cache

@@ -50,9 +50,7 @@ def dev(port: int, tick: float) -> None:
 @click.command()
 def nudge() -> None:
     """Do whatever is due, once."""
-    from dayone.web.webhooks import do_what_is_due
-
-    click.echo(json.dumps(do_what_is_due(app())))
+    click.echo(json.dumps(app().nudge()))
 
 
 @click.command()

@@ -64,11 +64,8 @@ class _Inbox(BasePlugin):
     ) -> types.Content | None:
         if agent.parent_agent:
             return None
-        workflow, now, stored = (
-            self._app.runtime().workflow,
-            self._app.clock(),
-            callback_context.state.to_dict(),
-        )
+        workflow, now = self._app.runtime().workflow, self._app.clock()
+        stored = callback_context.state.to_dict()
         hire = {
             "name": "Amara Okafor",
             "email": "amara@example.com",

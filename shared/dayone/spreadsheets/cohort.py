@@ -22,20 +22,7 @@ from dayone.spreadsheets.table import (
     quoted,
 )
 
-__all__ = [
-    "FIELDS",
-    "MAX_BYTES",
-    "MAX_ROWS",
-    "Cohort",
-    "Column",
-    "Entry",
-    "Order",
-    "Question",
-    "RowError",
-    "Skipped",
-    "read",
-    "template",
-]
+__all__ = ["FIELDS", "MAX_BYTES", "MAX_ROWS", "Cohort", "Column", "Question", "read", "template"]
 
 _HINTS = "(This row of hints is not imported)"
 
@@ -56,7 +43,7 @@ def read(
     try:
         header, rows = _table(data)
     except Unreadable as error:
-        return Cohort(errors=[RowError(error.row, error.field, str(error))])
+        return Cohort(errors=[RowError(error.row, None, str(error))])
     questions = Questions()
     layout = Layout(header, rows, company, columns, questions)
     found = Cohort(errors=layout.errors, columns=layout.columns)

@@ -46,9 +46,9 @@ class Row:
 class Unreadable(DayoneError):
     """A fault of a whole file, or of a whole row."""
 
-    def __init__(self, cause: str, row: int | None = None, field: str | None = None) -> None:
+    def __init__(self, cause: str, row: int | None = None) -> None:
         super().__init__(cause)
-        self.row, self.field = row, field
+        self.row = row
 
 
 def tidy(text: str) -> str:

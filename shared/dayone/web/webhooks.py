@@ -2,7 +2,6 @@
 
 import asyncio
 import importlib
-import time
 from dataclasses import asdict
 
 from flask import Request, Response
@@ -45,15 +44,4 @@ def bamboohr(request: Request, app: App) -> Response:
 
 
 def nudge(request: Request, app: App) -> Response:
-    return nudged(request, app.settings, lambda: do_what_is_due(app))
-
-
-def do_what_is_due(app: App) -> dict[str, int]:
-    """The HR system's records come first, with a share of the time, so that their news applies at once."""
-    if not app.settings.bamboohr_webhook_secret:
-        return app.commands().nudge()
-    from dayone.integrations import bamboohr
-
-    seconds, began = app.settings.nudge_seconds, time.monotonic()
-    bamboohr.follow(app.world(), app.settings).nudge(seconds / 4)
-    return app.runtime().nudge(max(seconds / 2, seconds - (time.monotonic() - began)))
+    return nudged(request, app.settings, app.nudge)
