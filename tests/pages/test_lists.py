@@ -2,8 +2,6 @@ import html
 import re
 from urllib.parse import quote
 
-import pytest
-
 from tests.support.marks import on_both_databases
 from tests.support.process import GRACE, MANAGED
 from tests.support.rig import PEOPLE_OPS, hidden
@@ -20,11 +18,6 @@ def link(page, text):
 
 def add(rig, hire_id, steps=1, **details):
     rig.journey(steps, **{"hire_id": hire_id, "name": hire_id, "email": f"{hire_id}@example.com"} | details)
-
-
-@pytest.fixture
-def staff(rig):
-    return rig.visitor(PEOPLE_OPS)
 
 
 def test_search_finds_a_hire_as_people_type_them_and_a_manager_not_by_personal_address(rig, staff):
@@ -68,6 +61,30 @@ def test_a_search_stays_in_its_tab_and_tells_of_matches_elsewhere(rig, staff):
     assert "2 hires match on other tabs" in staff.get("/?show=At+risk&q=kim").text
     everywhere = staff.get(link(page.text, "Show all matches"))
     assert (ids(everywhere), "Show all matches" in everywhere.text) == (["kim1", "kim2"], False)
+
+
+def test_no_address_that_the_console_makes_shows_what_was_searched_for(rig, staff, monkeypatch):
+    monkeypatch.setattr("dayone.onboarding.views.PAGE_SIZE", 1)
+    monkeypatch.setattr("dayone.onboarding.chat.staff.across.MOST_LISTED", 1)
+    for hire_id in "abc":
+        add(rig, hire_id, name=f"Al{hire_id} Dahlberg", department="Robotics")
+    add(rig, "aa", name="Bo Lund")
+
+    address = staff.post("/", q="dahlberg", show="All", office="").location
+    page = staff.get(address)
+    following = staff.get(link(page.text, "Next page"))
+    assert (ids(page), ids(following), 'value="dahlberg"' in following.text) == (["a"], ["b"], True)
+    chat = staff.get(staff.post("/chat", message="Who is not ready in Robotics?").location).text
+    rest = re.search('href="([^"]+)">Hires</a> has the rest', chat)[1]
+    assert 'value="robotics"' in staff.get(html.unescape(rest)).text
+    addresses = re.findall('(?:href|action)="([^"]*)"', page.text + staff.get("/?q=dahlberg").text + chat)
+    assert not re.search("dahlberg|robotics", " ".join([address, *addresses]))
+
+    assert [staff.get(cut).status_code for cut in (address[:-4], address[:40], "/?search=ø.ø...")] == [
+        400
+    ] * 3
+    rig.configure(DAYONE_SECRET_KEY=f"{rig.environ['DAYONE_SECRET_KEY']} a-newer-key-that-is-long")
+    assert ids(rig.visitor(PEOPLE_OPS).get(address)) == ["a"]
 
 
 @on_both_databases

@@ -9,6 +9,7 @@ from dayone.web.console import (
     chat,
     checklist,
     cohorts,
+    errors,
     formats,
     hires,
     lists,
@@ -21,7 +22,7 @@ from dayone.wiring import App
 
 
 def create(app: App) -> Flask:
-    flask = site(app)
+    flask = site(app, errors.page)
     *older_keys, key = app.settings.signing_keys()
     is_secure = app.settings.require("console_url").startswith("https")
     flask.config |= {

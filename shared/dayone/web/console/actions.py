@@ -14,8 +14,7 @@ from dayone.onboarding import messages
 from dayone.onboarding.case import Case, tasks
 from dayone.onboarding.commands import Reply
 from dayone.web import desk
-from dayone.web.console import forms
-from dayone.web.console.forms import proposals
+from dayone.web.console.forms import proposals, sent
 from dayone.web.console.forms.telling import tell
 from dayone.web.console.hires import hire_page
 from dayone.web.console.sign_in import open_to, visible_case
@@ -71,7 +70,7 @@ def send(
         return redirect(url_for("hires.hire", hire_id=case.hire_id) if case else url_for("chat.general"), 303)
     fields = {name: value for name, value in fields.items() if name != "proposal"}
     commands, fields = dayone().commands(), fields | ({"hire_id": case.hire_id} if case else {})
-    clashes = g.forms.clashes = forms.clashes(case.hire) if case and g.person.is_staff else {}
+    clashes = g.forms.clashes = sent.clashes(case.hire) if case and g.person.is_staff else {}
     try:
         message = kind.parse(fields)
         allow(message)
@@ -102,7 +101,7 @@ def add() -> ResponseReturnValue:
     page = partial(render_template, "console/add.html")
     if request.method != "POST":
         return page()
-    return send(messages.HireCreated, None, forms.edits(), page, dayone().commands().refuse_a_known)
+    return send(messages.HireCreated, None, sent.edits(), page, dayone().commands().refuse_a_known)
 
 
 @routes.post("/hires/<hire_id>/<action>")
@@ -114,7 +113,7 @@ def act(hire_id: str, action: str) -> ResponseReturnValue:
     if case is None or action not in _ACTIONS:
         raise NotFound("There is no such action" if case else "There is no hire with this id")
     kind, fixed, takes = _ACTIONS[action]
-    typed = forms.edits() if takes is None else {name: request.form.get(name, "") for name in takes}
+    typed = sent.edits() if takes is None else {name: request.form.get(name, "") for name in takes}
     return send(kind, case, typed | fixed, own_page(case))
 
 
@@ -130,7 +129,7 @@ def grant(hire_id: str) -> ResponseReturnValue:
         flash("That proposal has been answered or has changed, so nothing was granted.", "warn")
         return redirect(url_for("hires.hire", hire_id=case.hire_id), 303)
     answer = {"reason": "Answered in the console", "groups": request.form.getlist("groups")}
-    return send(messages.TaskClosed, case, forms.edits() | answer, own_page(case))
+    return send(messages.TaskClosed, case, sent.edits() | answer, own_page(case))
 
 
 @routes.post("/retry")

@@ -10,7 +10,7 @@ from dayone.durable.functions import explain
 from dayone.errors import Invalid, TooFast
 from dayone.onboarding.chat import WINDOW, Said, SaidAfter
 from dayone.onboarding.chat.asking import MAX_CHARACTERS
-from dayone.web.console.forms import proposals, unsaved
+from dayone.web.console.forms import proposals, searches, unsaved
 from dayone.web.console.hires import hire_page
 from dayone.web.console.sign_in import open_to, visible_case
 from dayone.web.pages import dayone
@@ -33,6 +33,8 @@ def general() -> ResponseReturnValue:
         return render_template("console/chat.html", turns=turns, problems=error.problems), 400
     answer = dayone().commands().chat().about_no_hire(said, viewer=g.person.viewer)
     shown = {key: answer.kept[key] for key in ("links", "proposal") if key in answer.kept}
+    if links := shown.get("links"):
+        shown["links"] = [[line, length, searches.sealed_in(address)] for line, length, address in links]
     turns = [*turns, {"message": said.message, "reply": answer.reply, **shown}][-WINDOW:]
     proposals.keep(answer.kept.get("proposal"))
     if any(unsaved.keep("chat", turns[oldest:]) for oldest in range(len(turns))):

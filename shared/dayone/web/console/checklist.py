@@ -11,7 +11,8 @@ from dayone.onboarding.checklist.results import key_of
 from dayone.onboarding.company.teams import called
 from dayone.onboarding.lifecycle import closing
 from dayone.web import desk, task_forms
-from dayone.web.console import actions, forms
+from dayone.web.console import actions
+from dayone.web.console.forms import sent
 from dayone.web.console.forms.telling import tell
 from dayone.web.console.hires import hire_page
 from dayone.web.console.sign_in import open_to, visible_case
@@ -54,7 +55,7 @@ def close(hire_id: str) -> ResponseReturnValue:
         if not person.may_close(task):
             raise Forbidden(f"Only {called(task.owner)} can answer this")
 
-    return actions.send(messages.TaskClosed, case, forms.edits(), actions.own_page(case), allow)
+    return actions.send(messages.TaskClosed, case, sent.edits(), actions.own_page(case), allow)
 
 
 @routes.post("/hires/<hire_id>/finish")
@@ -79,4 +80,4 @@ def change(hire_id: str) -> ResponseReturnValue:
         if not all(map(g.person.may_change, rows)):
             raise Forbidden("Only People Ops can change a gate or a form")
 
-    return actions.send(messages.TaskChanged, case, forms.edits(), actions.own_page(case), allow)
+    return actions.send(messages.TaskChanged, case, sent.edits(), actions.own_page(case), allow)

@@ -2,13 +2,14 @@
 
 from collections import Counter
 
-from flask import Blueprint, Response, g, redirect, render_template, request, url_for
+from flask import Blueprint, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from dayone.onboarding.lifecycle.importing import Choice, Kind, Plan, Result, Row, compare, summary
 from dayone.spreadsheets import cohort
 from dayone.spreadsheets.export import csv_lines
+from dayone.web.console.formats import csv_file
 from dayone.web.console.uploads import UNANSWERED, Upload
 from dayone.web.pages import dayone
 
@@ -135,11 +136,9 @@ def done() -> ResponseReturnValue:
 
 @routes.get("/import/template.csv")
 def template() -> ResponseReturnValue:
-    disposition = {"Content-Disposition": 'attachment; filename="new-hires.csv"'}
-    return Response(cohort.template(dayone().company()), mimetype="text/csv", headers=disposition)
+    return csv_file("new-hires", cohort.template(dayone().company()))
 
 
 @routes.get("/hires.csv")
 def export() -> ResponseReturnValue:
-    lines = csv_lines(dayone().views().everyone())
-    return Response(lines, mimetype="text/csv", headers={"Content-Disposition": "attachment"})
+    return csv_file("hires", csv_lines(dayone().views().everyone()))

@@ -1,8 +1,10 @@
-"""How the console writes steps, people and times."""
+"""How the console writes times, causes and tables."""
 
+from collections.abc import Iterable
 from datetime import date, datetime, timedelta
 
 from babel.dates import format_date, format_datetime, format_timedelta
+from flask import Response
 
 from dayone.durable import Task
 from dayone.onboarding.case import Case
@@ -10,7 +12,7 @@ from dayone.onboarding.case.flow import FLOW
 from dayone.onboarding.chat.staff import FORMS
 from dayone.onboarding.lifecycle import labels
 from dayone.onboarding.views import all_missing
-from dayone.web.console.forms import sentence, stored
+from dayone.web.console.forms.sent import stored
 from dayone.web.pages import dayone
 
 
@@ -40,22 +42,32 @@ def since(at: datetime) -> str:
     return span(dayone().clock() - at)
 
 
-def _today() -> date:
+def today() -> date:
     return dayone().company().hours("people_ops").day_of(dayone().clock())
 
 
 def from_today(day: date) -> str:
-    days = (day - _today()).days
+    days = (day - today()).days
     near = {-1: "yesterday", 0: "today", 1: "tomorrow"}
     return near.get(days) or (f"in {days} days" if days > 0 else f"{-days} days ago")
 
 
 def starts(case: Case) -> str:
-    day, today = case.hire.start_date, _today()
+    day, now = case.hire.start_date, today()
     if case.cancelled_at:
         return f"Was to start {short_day(day)}"
-    verb = "Starts" if day >= today else "Started" if case.has_started(today) else "Was to start"
+    verb = "Starts" if day >= now else "Started" if case.has_started(now) else "Was to start"
     return f"{verb} {short_day(day)}, {from_today(day)}"
+
+
+def sentence(cause: str) -> str:
+    """Most causes go on from the name of their field, as "is required" does."""
+    return f"{'This ' if cause[:1].islower() else ''}{cause.rstrip('.')}."
+
+
+def csv_file(name: str, lines: Iterable[str]) -> Response:
+    disposition = {"Content-Disposition": f'attachment; filename="{name}.csv"'}
+    return Response(lines, mimetype="text/csv", headers=disposition)
 
 
 FILTERS = {one.__name__: one for one in (moment, short_day, span, since, from_today, starts, sentence)}

@@ -4,8 +4,9 @@ from dataclasses import replace
 from datetime import timedelta
 from statistics import median_low
 from typing import NamedTuple
+from urllib.parse import urlencode
 
-from flask import Blueprint, g, render_template, request
+from flask import Blueprint, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from dayone.durable import Filter
@@ -15,6 +16,8 @@ from dayone.onboarding.followup import held
 from dayone.onboarding.listing import search_words
 from dayone.onboarding.reports.summary import office_name
 from dayone.onboarding.views import MAX_CHARTED, MAX_COUNTED, UNFINISHED, UNREADY, SetAside
+from dayone.web.console import formats
+from dayone.web.console.forms import searches
 from dayone.web.console.hires import is_at_risk
 from dayone.web.console.sign_in import open_to
 from dayone.web.pages import dayone
@@ -43,15 +46,29 @@ routes.add_app_template_global(office_name)
 
 
 def asked(name: str) -> str:
-    """A part of the query, without the one character that Postgres refuses."""
-    return request.args.get(name, "").replace("\0", "").strip()[:200]
+    return _tidy(request.args.get(name, ""))
+
+
+def _tidy(text: str) -> str:
+    """Without the one character that Postgres refuses."""
+    return text.replace("\0", "").strip()[:200]
+
+
+@routes.post("/")
+@open_to("managers")
+def find() -> ResponseReturnValue:
+    query = {name: _tidy(request.form.get(name, "")) for name in ("show", "step", "office", "q")}
+    address = f"{url_for('.index')}?{urlencode({name: text for name, text in query.items() if text})}"
+    return redirect(searches.sealed_in(address), 303)
 
 
 @routes.get("/")
 @open_to("managers")
 def index() -> ResponseReturnValue:
     views, viewer, office = dayone().views(), g.person.viewer, asked("office") or None
-    search = " ".join(search_words(asked("q"))[:MOST_WORDS])
+    sealed = request.args.get("search") or searches.seal(asked("q"))
+    typed = searches.unseal(sealed) if sealed else ""
+    search = " ".join(search_words(typed)[:MOST_WORDS])
     show = asked("show") if asked("show") in _SHOWS else "All" if search else "Not ready"
     step = asked("step") if asked("step") in set(OnboardingStep) else None
     wanted = replace(_SHOWS[show].wanted, search=search, stage=step, section=office, viewer=viewer)
@@ -72,7 +89,8 @@ def index() -> ResponseReturnValue:
         shows=_SHOWS,
         show=show,
         step=step,
-        chosen={"show": show, "step": step, "office": office, "q": asked("q") or None},
+        chosen={"show": show, "step": step, "office": office, "search": sealed},
+        typed=typed,
         waits=[
             (at, len(all_), median_low(all_ or [timedelta()]), max(all_, default=None))
             for at, all_ in waits.items()
@@ -83,15 +101,14 @@ def index() -> ResponseReturnValue:
 
 @routes.get("/tasks")
 def open_tasks() -> ResponseReturnValue:
-    app = dayone()
-    views = app.views()
+    views = dayone().views()
     page = views.browse(Filter(with_tasks=True), asked("after"), asked("before"))
     return render_template(
         "console/tasks.html",
         page=page,
         cases=[case for case in page.rows.values() if isinstance(case, Case)],
         set_aside=[case for case in page.rows.values() if isinstance(case, SetAside)],
-        today=app.company().hours("people_ops").day_of(app.clock()),
+        today=formats.today(),
         failing=views.read.failing(),
         unmatched=views.unmatched(asked("unmatched_after"), asked("unmatched_before")),
         places={  # Turning one list's page leaves the other's as it is.

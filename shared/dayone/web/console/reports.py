@@ -3,12 +3,13 @@
 import re
 from datetime import date
 
-from flask import Blueprint, Response, render_template
+from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import BadRequest
 
 from dayone.onboarding.reports.summary import TABLES, Report, in_words
 from dayone.spreadsheets.export import table_lines
+from dayone.web.console import formats
 from dayone.web.console.lists import asked
 from dayone.web.pages import dayone
 
@@ -19,8 +20,7 @@ _LAST = "9999-12"
 
 def _chosen() -> dict[str, str | None]:
     """By default the last twelve months, and all that are to come."""
-    app = dayone()
-    today = app.company().hours("people_ops").day_of(app.clock())
+    today = formats.today()
     year, month = divmod(today.year * 12 + today.month - 12, 12)
     first, last = asked("from"), asked("to")
     if not all(re.fullmatch(r"2\d{3}-(0[1-9]|1[0-2])", one, re.ASCII) for one in (first, last) if one):
@@ -53,9 +53,7 @@ def page() -> ResponseReturnValue:
 
 
 def export(table: str) -> ResponseReturnValue:
-    lines = table_lines(_report(_chosen()).table(table))
-    disposition = f'attachment; filename="dayone-{table}.csv"'
-    return Response(lines, mimetype="text/csv", headers={"Content-Disposition": disposition})
+    return formats.csv_file(f"dayone-{table}", table_lines(_report(_chosen()).table(table)))
 
 
 for _table in TABLES:

@@ -19,7 +19,8 @@ from dayone.logs import log
 from dayone.onboarding.case import Case
 from dayone.onboarding.checklist.desks import OPEN, SEEN, Viewer, desk_of
 from dayone.spreadsheets import cohort
-from dayone.web.console.forms import Forms, unsaved
+from dayone.web.console.forms import unsaved
+from dayone.web.console.forms.sent import Forms
 from dayone.web.console.person import Person
 from dayone.web.pages import dayone
 

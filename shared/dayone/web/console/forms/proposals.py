@@ -6,8 +6,7 @@ from dayone.durable import Json
 from dayone.onboarding.case import Case
 from dayone.onboarding.hire import Hire
 from dayone.onboarding.messages import HireCreated, Message
-from dayone.web.console import forms
-from dayone.web.console.forms import unsaved
+from dayone.web.console.forms import sent, unsaved
 from dayone.web.pages import dayone
 
 _FRESH_SECONDS = 30 * 60
@@ -18,7 +17,7 @@ def keep(proposal: Json | None, case: Case | None = None) -> None:
     if proposal:
         changed = [name for name in proposal["fields"] if name in Hire.model_fields]
         is_edit = case and proposal["kind"] == "hire_changed"
-        was = {name: forms.stored(case.hire, name) for name in changed} if case and is_edit else {}
+        was = {name: sent.stored(case.hire, name) for name in changed} if case and is_edit else {}
         kept = proposal | {"was": was, "until": dayone().clock().timestamp() + _FRESH_SECONDS}
         if not unsaved.keep("proposal", kept):
             session.pop("chat", None)
@@ -35,7 +34,7 @@ def offered(turn: Json, case: Case | None) -> Json | None:
     kept = _fresh()
     if not kept or kept["id"] != turn.get("proposal", {}).get("id") or (case and case.cancelled_at):
         return None
-    is_outdated = case and any(forms.stored(case.hire, name) != was for name, was in kept["was"].items())
+    is_outdated = case and any(sent.stored(case.hire, name) != was for name, was in kept["was"].items())
     return None if (is_outdated and not request.form.get("proposal")) or is_confirmed(turn) else kept
 
 
