@@ -42,6 +42,16 @@ def test_followers_get_every_step_and_blocker_signed_in_order_through_an_outage(
     assert "Lovelace" not in str(told)
 
 
+@pytest.mark.parametrize(("status", "kept"), [(401, 1), (403, 1), (404, 1), (400, 0), (422, 0)])
+def test_only_a_refusal_of_the_event_itself_drops_it(rig, receiver, status, kept):
+    rig.configure(DAYONE_OUTGOING_URL=receiver.server.url, DAYONE_OUTGOING_SECRET=SECRET)
+    receiver.status = status
+    rig.send("hire_created")
+    refused, receiver.status = len(receiver.posts), 200
+    rig.settle()
+    assert (refused, len(receiver.posts) - refused, rig.tasks()) == (1, kept, [])
+
+
 def test_the_chat_room_hears_of_blockers_and_risks_once_and_a_name_stays_text(rig, receiver):
     rig.configure(DAYONE_ALERTS_URL=f"{receiver.server.url}/hook?key=k&token=t")
     rig.send("hire_created", name="<!channel> Ada")

@@ -9,6 +9,8 @@ from dayone.durable import Json
 from dayone.integrations.http import Api, checked_url
 from dayone.settings import Settings
 
+_OF_THE_EVENT = {400, 410, 413, 422}  # Any other refusal, such as of an outdated secret, can be mended.
+
 
 class Client:
     def __init__(self, settings: Settings) -> None:
@@ -25,4 +27,8 @@ class Client:
             "webhook-timestamp": str(int(now.timestamp())),
             "webhook-signature": " ".join(signer.sign(message_id, now, text) for signer in self._signers),
         }
-        await self._api.call("POST", "", content=text, headers=headers)
+        response = await self._api.call("POST", "", content=text, headers=headers, accept=range(300, 500))
+        if not response.is_success:
+            failure = self._api.failure(response)
+            failure.mendable = response.status_code not in _OF_THE_EVENT
+            raise failure
