@@ -129,6 +129,16 @@ def test_a_hire_who_is_terminated_or_deleted_before_the_start_is_cancelled(rig, 
         assert rig.tasks(f"{HIRE}-2") == ["rehire"]
 
 
+def test_people_ops_hears_of_an_employment_that_is_not_understood(rig, bamboo):
+    bamboo.create(employmentHistoryStatus="Agency worker")
+    rig.nudge(hours=2)
+    [mail] = told(rig)
+    assert (hires(rig), "The employment" in mail) == ({HIRE: "active"}, True)
+    bamboo.update(employmentHistoryStatus="Contractor")
+    bamboo.update(employmentHistoryStatus="Agency worker")
+    assert details(rig, "employment") == ["contractor"]
+
+
 def test_a_fixed_term_is_no_withdrawal(rig, bamboo):
     bamboo.history = [("2031-04-07", "Intern"), ("2031-08-01", "Terminated")]
     bamboo.create(**TERMINATED)

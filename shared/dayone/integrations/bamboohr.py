@@ -126,8 +126,8 @@ class Client:
             days = [day for text, status in rows if status == _TERMINATED and (day := _day(text))]
             since_hired = (day for day in days if day >= (details["start_date"] or date.max))
             ends = min(since_hired, default=max(days, default=ends))
-        if employment := employment_named(terms):
-            details["employment"] = employment
+        if terms:  # Words that are not understood stay as they are, and so are reported as unfit.
+            details["employment"] = employment_named(terms) or terms
         return Employee(
             details,
             manager_id=found.get("supervisorEId"),
