@@ -148,8 +148,14 @@ def test_forged_malformed_and_unrelated_events_store_nothing(rig, post):
 
 
 @pytest.mark.parametrize(
-    ("value", "kind"), [("Contract", "contractor"), ("Full-time", "employee"), (None, "employee")]
+    ("value", "kind", "tasks"),
+    [
+        ("Contract", "contractor", []),
+        ("Full-time", "employee", []),
+        (None, "employee", []),
+        ("Full-time contract", "employee", ["details:employment"]),
+    ],
 )
-def test_the_jobs_employment_type_is_the_hires(rig, post, value, kind):
+def test_the_jobs_employment_type_is_the_hires(rig, post, value, kind, tasks):
     post(hired(jobs=[{"name": "Robotics Engineer", "custom_fields": {"employment_type": {"value": value}}}]))
-    assert details(rig)["employment"] == kind
+    assert (details(rig)["employment"], rig.tasks(ADA)) == (kind, tasks)

@@ -113,6 +113,8 @@ def _hire(hired: _Hired, company: Company) -> FromRecruiting:
     job = hired.jobs[0] if hired.jobs else _Job()
     # A job's offices are where it was open. Several, like an unknown one, are for People Ops to settle.
     office = " or ".join(filter(None, (one.name for one in job.offices or [])))[:200]
+    terms = " ".join(str(job.employment or "").split())[:200]
+    employment = employment_named(terms)
     return FromRecruiting.parse(
         {
             "hire_id": _hire_id(hired.id),
@@ -124,7 +126,8 @@ def _hire(hired: _Hired, company: Company) -> FromRecruiting:
             "role": job.name,
             "department": _only(job.departments),
             "office": office,
-            "employment": employment_named(str(job.employment or "")),
+            "employment": employment,
+            "unread_employment": None if employment else terms or None,
         }
     )
 

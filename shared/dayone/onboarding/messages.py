@@ -126,6 +126,8 @@ class HireCreated(HireFields):
 class FromRecruiting(HireCreated):
     """The same signal from a sender who cannot correct it, so an unknown office is a task and no error."""
 
+    unread_employment: Line | None = None  # The sender's words for it, if they are not understood.
+
 
 def generated_id(email: str, start_date: str, *more: str) -> str:
     """The same offer always gets the same id, so that its repeats meet in one inbox."""
@@ -342,7 +344,7 @@ _BY_STAFF: list[type[Message]] = [Resend, Erase, Retry, TaskClosed, TaskChanged]
 BY_KIND = {one.kind: one for one in (*PUBLIC, *_BY_STAFF)}
 # How each kind is read back from the inbox.
 STORED: list[type[Message]] = [
-    HireCreated,
+    FromRecruiting,
     HireChanged,
     SignatureNews,
     ParcelNews,

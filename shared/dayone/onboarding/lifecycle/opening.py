@@ -8,7 +8,7 @@ from dayone.onboarding.case.names import same_name
 from dayone.onboarding.company import Company
 from dayone.onboarding.lifecycle import doubts, labels
 from dayone.onboarding.lifecycle.identity import Background
-from dayone.onboarding.messages import NAME_PARTS, HireCreated
+from dayone.onboarding.messages import NAME_PARTS, FromRecruiting, HireCreated
 
 
 def open_case(created: HireCreated, background: Background, company: Company, now: datetime) -> Case:
@@ -17,6 +17,10 @@ def open_case(created: HireCreated, background: Background, company: Company, no
     case.ledger.now, case.asked_hardware = now, created.hardware
     case.note("Hire added", by=created.sent_by)
     doubts.new_start_date(case, company, created)
+    if isinstance(created, FromRecruiting) and created.unread_employment:
+        cause = f'The employment "{created.unread_employment}" is not understood'
+        remedy = "The hire gets an employee's documents and groups. If that is wrong, change the hire."
+        case.open_task(tasks.DETAILS, cause, f"{remedy} Then close this task.", subject="employment")
     if other := background.shared_with:
         remedy = "Correct the address that is wrong. If this is the same person, cancel this hire."
         case.open_task(tasks.SHARED_ADDRESS, f"Another hire, {other}, has the same personal address", remedy)
