@@ -29,7 +29,7 @@ def environment() -> dict[str, str]:
 
     if not _uses_dev():
         return dict(os.environ)
-    return without_connections(os.environ) | dict(json.loads((LOCAL_DIRECTORY / LOCAL_SETTINGS).read_bytes()))
+    return dict(json.loads((LOCAL_DIRECTORY / LOCAL_SETTINGS).read_bytes())) | without_connections(os.environ)
 
 
 def app(environ: Mapping[str, str] | None = None) -> "App":

@@ -1,6 +1,7 @@
 """Commands that set Dayone up, and check the set-up."""
 
 import os
+import shlex
 import shutil
 import sys
 from pathlib import Path
@@ -70,6 +71,8 @@ def init(folder: Path, **given: str | None) -> None:
             path.touch(mode=0o600 if name == "secrets.env" else 0o644)
             path.write_text(text, encoding="utf-8")
     click.echo("Make company.toml and the handbook your own, and fill in secrets.env and terraform.tfvars.")
+    company = shlex.quote(str(folder / "company.toml"))
+    click.echo(f"To try yours: `export DAYONE_COMPANY={company}`, then `dayone preview` or `dayone dev`.")
     if not is_new and any(given.values()):
         click.echo("Both were kept. For these choices they need:\n" + "\n".join([*secrets, *settings]))
     pages = dict.fromkeys(filter(None, (ANSWERS[question][name].page for question, name in chosen.items())))

@@ -28,6 +28,9 @@ def sandbox(folder: Path, environ: Mapping[str, str], url: str = "http://127.0.0
     file = folder / LOCAL_SETTINGS
     own = {**new_secrets(), "DAYONE_SCIM_TOKEN": secrets.token_urlsafe()}
     own |= json.loads(file.read_bytes()) if file.exists() else {}
+    if company := environ.get("DAYONE_COMPANY"):
+        # Otherwise a command in another terminal would take these hires for the example company's.
+        own["DAYONE_COMPANY"] = str(Path(company).resolve())
     mailbox = Mailbox(folder / "mail")
     directory = LocalDirectory(own["DAYONE_SCIM_TOKEN"], folder / "accounts.json")
     with ExitStack() as servers:
