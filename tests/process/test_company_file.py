@@ -74,7 +74,7 @@ def test_a_process_that_cannot_work_is_refused_with_its_key_and_cause(load, tabl
 
 def test_the_recipes_in_the_docs_load_one_by_one_and_together(load):
     recipes = re.findall(r"```toml\n(.*?)```", (ROOT / "docs" / "process.md").read_text(), re.DOTALL)
-    assert sum(len(load(recipe).tasks) for recipe in recipes) == len(load(*recipes).tasks) == 6
+    assert sum(len(load(recipe).tasks) for recipe in recipes) == len(load(*recipes).tasks) == 8
 
 
 def test_people_ops_and_it_take_members_under_teams_too(load):

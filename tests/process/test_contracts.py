@@ -53,7 +53,7 @@ def test_people_ops_hears_that_a_signed_text_has_an_earlier_start_date(rig):
     assert "Norwegian terms from Monday, April 7, 2031" in rig.client.get(rig.link()).text
     sign(rig)
     rig.send("hire_changed", start_date="2031-05-05", department="Labs")
-    assert causes(rig) == ["The signed text has an earlier start_date"]
+    assert causes(rig) == ["The signed text has an earlier start date"]
 
 
 def test_a_signature_that_comes_before_the_new_request_has_gone_out_is_for_a_person_to_judge(rig):

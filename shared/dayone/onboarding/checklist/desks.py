@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from dayone.durable import digest
+from dayone.durable import Json, digest
 from dayone.onboarding.case import Case
 from dayone.onboarding.checklist import plan
 from dayone.onboarding.company import Company, Contact, Duty
@@ -68,3 +68,12 @@ class Viewer:
         return any(
             self.owns(case, one) for one in named if one not in PERSONAL or case.standing_in(one) == one
         )
+
+    def answers_before(self, case: Case, duty: Duty) -> list[tuple[Duty, Json]]:
+        """What a task starts from: the answers of those that it comes after, if they may see them."""
+        earlier = (self.company.duties.get(key) for key in duty.after if case.answers.get(key))
+        return [
+            (one, case.answers[one.key])
+            for one in earlier
+            if one and self.is_named(case, case.checklist[one.key].owner, one)
+        ]

@@ -15,7 +15,7 @@ from dayone.onboarding.case import Case
 from dayone.onboarding.checklist import news, plan, progress
 from dayone.onboarding.checklist.desks import OWED, desk_of
 from dayone.onboarding.checklist.news import News
-from dayone.onboarding.company.teams import HIRE, called
+from dayone.onboarding.company.teams import HIRE
 from dayone.onboarding.mail.sending import Sent, send_to_hire
 from dayone.onboarding.ports import World
 
@@ -89,14 +89,17 @@ async def _to_a_desk(case: Case, world: World, due: list[News], _: str) -> _Post
     everything = [*due, *(one for one in _of_other_hires(case, world, to) if one.id not in known)]
     ids = sorted(one.id for one in everything)
     page = world.links.desk(desk_of(to))
+    # The console's first page leaves out a hire whose check-in is late.
+    late = {one.case.hire_id for one in everything if one.kind == "escalated"}
+    console = world.links.console(*late) if len(late) == 1 else world.links.console() + "tasks"
     mail = world.letters.write(
         "tasks",
         key=digest(to, ids) + digest(ids),
         to=to,
         company=case.local(world.company),
         page=page,
-        links=[page, world.links.console()],
-        console=world.links.console(),
+        links=[page, console],
+        console=console,
         **_sections(everything, world),
     )
     await world.mailer.send(mail)
@@ -125,7 +128,7 @@ def _sections(everything: list[News], world: World) -> Json:
     for one in sorted(everything, key=lambda one: (one.item.due, one.case.hire.name)):
         if one.kind != "escalated" or (one.case.hire_id, one.key) not in owners:
             item, contact = one.item, one.case.contact(one.item.owner, world.company)
-            whose = called(item.owner) if item.owner == HIRE else f"{contact.name}, {called(item.owner)}"
+            whose = "the hire" if item.owner == HIRE else contact.introduced_as(item.owner)
             sections[one.kind].append(
                 {"hire": one.case.hire, "item": item, "whose": whose, "is_cancelled": one.case.cancelled_at}
             )

@@ -22,6 +22,11 @@ class Contact(Input):
     def includes(self, email: str) -> bool:
         return email.casefold() in map(str.casefold, (self.email, *self.members))
 
+    def introduced_as(self, owner: str) -> str:
+        """Such as "Sam Ortiz, Facilities". A team that is named for its part is not said twice."""
+        part = called(owner)
+        return self.name if self.name.casefold() == part.casefold() else f"{self.name}, {part}"
+
 
 def called(owner: str) -> str:
     """What people call a team or a part, such as the manager's."""

@@ -7,6 +7,7 @@ from typing import Any
 from dayone.onboarding.case import Case, moments, papers, tasks
 from dayone.onboarding.case.flow import OnboardingStep
 from dayone.onboarding.company import Company
+from dayone.onboarding.company.teams import HIRE
 from dayone.onboarding.mail.letters import format_day
 from dayone.onboarding.steps import agenda, personal, plan
 from dayone.onboarding.steps.accounts import first_sign_in
@@ -97,6 +98,10 @@ class Standing:
         return words.laptop_lost if case.open_task_of(tasks.PARCEL) else None
 
     @property
+    def is_laptop_on_its_way(self) -> bool:
+        return self.awaits_laptop and bool(self.case.parcel.since) and not self.laptop_trouble
+
+    @property
     def estimate(self) -> date | None:
         """The carrier's, unless that day has passed."""
         day = self.case.parcel.estimate
@@ -142,5 +147,6 @@ class Standing:
         if is_held and case.signing.has_signed:
             return str(words.before_the_account)
         is_unthanked = step is OnboardingStep.DOCUMENTS_SIGNED and not case.signing.has_signed
-        is_nearly = is_unthanked or (step is OnboardingStep.COMPLETED and not self.is_ready)
+        has_more_to_do = not self.is_ready or any(task.owner == HIRE for task in case.open_tasks.values())
+        is_nearly = is_unthanked or (step is OnboardingStep.COMPLETED and has_more_to_do)
         return str(words.nearly_ready if is_nearly else words.status[step])

@@ -4,11 +4,11 @@ import re
 from collections import ChainMap
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, Literal
 from zoneinfo import ZoneInfo
 
 import jinja2
@@ -177,4 +177,12 @@ def format_zone(zone: ZoneInfo | datetime, language: str = "en") -> str:
     """Such as "Central Time", or for a moment "Central Daylight Time"."""
     from babel.dates import get_timezone_name
 
+    if isinstance(zone, datetime) and any(_is_set_back(zone.replace(month=one, day=1)) for one in (1, 7)):
+        # Irish law has summer time as the standard, and sets winter back from it. Babel expects the reverse.
+        variant: Literal["standard", "daylight"] = "standard" if _is_set_back(zone) else "daylight"
+        return get_timezone_name(zone, locale=language, zone_variant=variant)
     return get_timezone_name(zone, locale=language)
+
+
+def _is_set_back(moment: datetime) -> bool:
+    return (moment.dst() or timedelta()) < timedelta()

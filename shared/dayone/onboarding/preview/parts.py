@@ -27,7 +27,8 @@ def block(title: str | None, facts: Mapping[str, str | None]) -> Block:
 
 
 def who(case: Case, company: Company, owner: str) -> str:
-    return called(owner) if owner == HIRE else f"{called(owner)} ({case.contact(owner, company).name})"
+    part, name = called(owner), case.contact(owner, company).name
+    return part if owner == HIRE or name == part else f"{part} ({name})"
 
 
 def day(value: date) -> str:

@@ -66,7 +66,7 @@ def details_changed(case: Case, company: Company, fields: Collection[str]) -> No
     signed = papers.found(case.signing.signed, company) if case.signing.copies else []
     texts = " ".join(text for document in signed for text in (document.text or {}).values())
     if stale := sorted(set(MERGE_FIELD.findall(texts)) & set(fields)):
-        _have_it_checked(case, f"The signed text has an earlier {', '.join(stale)}")
+        _have_it_checked(case, f"The signed text has an earlier {', '.join(stale).replace('_', ' ')}")
 
 
 def _have_it_checked(case: Case, cause: str) -> None:
