@@ -124,7 +124,7 @@ def test_empty_lists_and_cancelled_hires_say_what_is_true(rig, staff):
     rig.journey(2)
     rig.send("hire_changed", cancelled=True)
     for query, said in {
-        "": "No hire is waiting for anything.",
+        "": "No hire is behind.",
         "show=Ready": "No hire is ready yet.",
         "show=At+risk": "No hire is at risk.",
         "show=All&office=oslo": "Oslo: No hire is on record.",

@@ -16,6 +16,7 @@ from tests.support.process import (
     SAM,
     field,
     own_page,
+    results,
     task,
     task_mails,
     with_process,
@@ -39,6 +40,23 @@ def test_a_task_shows_the_answers_before_it_only_to_those_they_are_shared_with(r
     checker, manager = (rig.client.get(own_page(rig, who)).text for who in (SAM, GRACE))
     assert "VCI-&lt;123&gt;" in checker
     assert ("Greet" in manager, "VCI" in manager) == (True, False)
+
+
+def test_a_gate_that_has_passed_is_checked_again_when_the_answer_before_it_changes(rig):
+    licence = task("licence", "hire", fields=[field("number")])
+    with_process(
+        rig, licence, task("verify", after=["licence"], blocks="activation"), task("file", after=["licence"])
+    )
+    rig.journey()
+    rig.send("task_done", task="licence", answers={"number": "1"})
+    for key in ("verify", "file"):
+        rig.send("task_done", task=key)
+    rig.send("task_done", task="licence", answers={"number": "1"})
+    assert rig.tasks() == []
+    rig.send("task_done", task="licence", answers={"number": "2"})
+    rig.run_until(local("04-07 07:00"))
+    assert (rig.tasks()[0], rig.accounts()[0]["active"]) == ("verify/2", False)
+    assert results(rig) == {"licence": "done", "verify": None, "file": "done"}
 
 
 def test_an_owner_sees_that_the_hire_is_on_hold_and_not_why(rig):

@@ -53,6 +53,8 @@ def record(case: Case, company: Company, report: TaskDone) -> Outcome:
         case.note(f"{item.title} is now reported as done. After the failure, People Ops decides", by=by)
         return Outcome.IGNORED
     is_early = item.result is None and not case.task(TaskKind(key)) and duty is not delivery()
+    if item.result == "done":
+        _check_again(case, company, duty, by)
     progress.end(case, key, report.result, by=by, reason=report.reason)
     if report.result == "done":
         _keep(case, duty, answers, by)
@@ -63,6 +65,18 @@ def record(case: Case, company: Company, report: TaskDone) -> Outcome:
         if is_early and not (report.result == "failed" and (item.is_wanted or item.blocks))
         else Outcome.APPLIED
     )
+
+
+def _check_again(case: Case, company: Company, changed: Duty, by: str) -> None:
+    """A gate that came after a task was passed on that task's earlier answers."""
+    for key, duty in plan.duties(case, company).items():
+        if (
+            duty.blocks
+            and changed.key in duty.after
+            and (gate := case.checklist.get(key))
+            and gate.result == "done"
+        ):
+            progress.end(case, key, None, by=by, reason=f"{case.checklist[changed.key].title} has changed")
 
 
 def _keep(case: Case, duty: Duty, answers: dict[str, dict[str, str]], by: str) -> None:

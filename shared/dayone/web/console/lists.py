@@ -33,7 +33,7 @@ class Tab(NamedTuple):
 
 
 _SHOWS = {
-    "Not ready": Tab(Filter((*UNFINISHED, UNREADY)), "No hire is waiting for anything."),
+    "Not ready": Tab(Filter((*UNFINISHED, UNREADY)), "No hire is behind."),
     "At risk": Tab(Filter(flagged=True), "No hire is at risk."),
     "Blocked": Tab(Filter((Status.BLOCKED,)), "No hire is blocked."),
     "Ready": Tab(Filter((Status.COMPLETED,)), "No hire is ready yet."),
