@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from dayone.durable import EffectFailed, Json
-from dayone.integrations.http import Api, Tokens, checked_url
+from dayone.integrations.http import Api, Tokens, body_of, checked_url
 from dayone.settings import Settings
 
 if TYPE_CHECKING:
@@ -96,21 +96,14 @@ def user_path(key: str) -> str:
 
 
 def error_of(response: "httpx.Response") -> Json:
-    error = _body(response).get("error")
+    error = body_of(response).get("error")
     return error if isinstance(error, dict) else {}
-
-
-def _body(response: "httpx.Response") -> Json:
-    try:
-        return dict(response.json())
-    except (TypeError, ValueError):
-        return {}
 
 
 def _no_token(response: "httpx.Response") -> EffectFailed | None:
     """Only the number is kept of a refusal, whose words quote the settings."""
     if response.status_code not in {400, 401, 403, 404}:
         return None
-    number = next(iter(_body(response).get("error_codes") or []), 0)
+    number = next(iter(body_of(response).get("error_codes") or []), 0)
     cause = _NO_TOKEN.get(number, "Microsoft gave Dayone no token. Check the DAYONE_MICROSOFT settings")
     return EffectFailed(cause + (f" (AADSTS{number})" if number else ""), permanent=True, mendable=True)

@@ -13,7 +13,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from dayone.durable import EffectFailed, Json
 from dayone.errors import Misconfigured
-from dayone.integrations.http import Api, Tokens, checked_url
+from dayone.integrations.http import Api, Tokens, body_of, checked_url
 from dayone.settings import Settings
 
 if TYPE_CHECKING:
@@ -67,7 +67,7 @@ class Okta:
             response = await self._sign_in.call(
                 "POST", _TOKEN, data=self._form(), headers=headers, accept={400, 401, 403}
             )
-            reply = _body(response)
+            reply = body_of(response)
             if reply.get("error") == "use_dpop_nonce":
                 self._nonce = {"nonce": response.headers.get("DPoP-Nonce")}
             elif reply.get("error") == "invalid_dpop_proof":
@@ -145,20 +145,12 @@ def _new_proof_key() -> "ECKey":
     return ECKey.generate_key("P-256")
 
 
-def _body(response: "httpx.Response") -> Json:
-    try:
-        body = response.json()
-    except ValueError:
-        return {}
-    return body if isinstance(body, dict) else {}
-
-
 def causes(response: "httpx.Response") -> list[str]:
-    return [one.get("errorSummary", "") for one in _body(response).get("errorCauses") or []]
+    return [one.get("errorSummary", "") for one in body_of(response).get("errorCauses") or []]
 
 
 def failure(response: "httpx.Response") -> EffectFailed:
-    status, body = response.status_code, _body(response)
+    status, body = response.status_code, body_of(response)
     said = causes(response) or [body.get("errorSummary", "")]
     if status == 403 and body.get("errorCode") in {"E0000006", None}:
         what = "groups" if "/v1/groups" in response.request.url.path else "users"

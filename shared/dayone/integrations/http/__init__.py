@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
     from dayone.integrations.http.transport import Transport
 
-__all__ = ["DIRECTORY_CALLS", "Api", "Recent", "Tokens", "checked_url"]
+__all__ = ["DIRECTORY_CALLS", "Api", "Recent", "Tokens", "body_of", "checked_url"]
 
 DIRECTORY_CALLS = 48  # At once. At half a second each, one nudge opens some 1,800 accounts.
 _PASSING = {408, 409, 412, 425, 429}
@@ -34,6 +34,15 @@ def checked_url(url: str, setting: str) -> str:
     return url.rstrip("/")
 
 
+def body_of(response: "httpx.Response") -> Json:
+    """Empty unless it is a JSON object: a refusal may come from a proxy, as a page."""
+    try:
+        body = response.json()
+    except ValueError:
+        return {}
+    return body if isinstance(body, dict) else {}
+
+
 class Tokens:
     """An OAuth access token that renews itself. `fetch` returns the token endpoint's reply."""
 
@@ -42,9 +51,8 @@ class Tokens:
         self._locks = WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock]()
 
     async def get(self, *, refused: str | None = None) -> str:
-        async with self._locks.setdefault(
-            asyncio.get_running_loop(), asyncio.Lock()
-        ):  # One fetch serves all.
+        lock = self._locks.setdefault(asyncio.get_running_loop(), asyncio.Lock())
+        async with lock:  # One fetch serves all.
             if time.monotonic() >= self._renew_at or refused == self._token:
                 reply = await self._fetch()
                 self._token = reply["access_token"]

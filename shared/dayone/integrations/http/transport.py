@@ -12,6 +12,7 @@ import yarl
 
 from dayone.durable import EffectFailed
 
+_LONGEST_HEADER = 2**16  # A Content-Security-Policy can be longer than aiohttp's 8 kB.
 _sessions: dict[asyncio.AbstractEventLoop, aiohttp.ClientSession] = {}
 
 
@@ -27,8 +28,11 @@ class Transport:
 
     @cached_property
     def _proxy(self) -> str | None:
-        is_direct = self._url.scheme != "https" or urllib.request.proxy_bypass(self._url.host)
-        return None if is_direct else urllib.request.getproxies().get("https")
+        if self._url.scheme != "https" or urllib.request.proxy_bypass(self._url.netloc.decode()):
+            return None
+        proxies = urllib.request.getproxies()
+        proxy = proxies.get("https") or proxies.get("all")
+        return f"http://{proxy}" if proxy and "://" not in proxy else proxy
 
     async def send(self, request: httpx.Request) -> httpx.Response:
         if (loop := asyncio.get_running_loop()) not in _sessions:
@@ -37,6 +41,7 @@ class Transport:
                 cookie_jar=aiohttp.DummyCookieJar(),
                 timeout=aiohttp.ClientTimeout(30),
                 auto_decompress=False,
+                max_field_size=_LONGEST_HEADER,
                 skip_auto_headers=("Accept-Encoding", "Content-Type"),
             )
         await asyncio.sleep(0)  # The loop has stood still, and must see which connections were closed.

@@ -127,16 +127,22 @@ class Client:
                 f"The mail server refused the address {refused.recipient} ({refused.code} {refused.message})"
             )
             is_ours = refused.code in _LOGIN_CODES or _NOT_THE_RECIPIENT.search(refused.message)
-            raise EffectFailed(cause, permanent=refused.code >= 500 and not is_ours) from None
-        except aiosmtplib.SMTPAuthenticationError as error:
-            hint = "In DAYONE_SMTP_URL, write a % in the password as %25"
-            if self._host.endswith(("office365.com", "outlook.com")):
-                hint = "Microsoft 365 turns passwords for SMTP off: use DAYONE_MAIL=graph"
-            raise EffectFailed(
-                f"The mail server refused the login ({error.code} {error.message}). {hint}"
-            ) from None
+            is_permanent = refused.code >= 500 and not is_ours
+            raise EffectFailed(cause, permanent=is_permanent, retry_after=_pause(refused.code)) from None
         except aiosmtplib.SMTPResponseException as error:
             cause = f"The mail server answered ({error.code} {error.message})"
-            raise EffectFailed(cause, retry_after=1 if error.code in _SLOW_DOWN else 0) from None
+            if isinstance(error, aiosmtplib.SMTPAuthenticationError) and not _pause(error.code):
+                cause = f"The mail server refused the login ({error.code} {error.message}). {self._hint}"
+            raise EffectFailed(cause, retry_after=_pause(error.code)) from None
         except (aiosmtplib.SMTPException, OSError) as error:
             raise EffectFailed(f"The mail server could not be used: {error}") from None
+
+    @property
+    def _hint(self) -> str:
+        if self._host.endswith(("office365.com", "outlook.com")):
+            return "Microsoft 365 turns passwords for SMTP off: use DAYONE_MAIL=graph"
+        return "In DAYONE_SMTP_URL, write a % in the password as %25"
+
+
+def _pause(code: int) -> int:
+    return 1 if code in _SLOW_DOWN else 0
