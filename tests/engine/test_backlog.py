@@ -8,6 +8,7 @@ import pytest
 
 from dayone.durable import Call, EffectFailed, Message, Runtime, Settings, State, Workflow, take_turn
 from dayone.durable.engine import pacing, worker
+from dayone.durable.engine.budget import Budget
 from tests.support.marks import on_both_databases
 
 
@@ -79,6 +80,25 @@ def test_urgent_work_goes_before_older_work_and_before_the_rest_of_its_own_case(
     office.runtime.enqueue_many([Alarm(case_id="mail1")])
     assert office.runtime.nudge() == {"resumed": 5, "finished": 5, "unfinished": 0, "failed": 0}
     assert [system for system, _ in office.calls] == ["door"] * 4 + ["mail"] * 5
+
+
+@on_both_databases
+def test_a_message_that_a_nudge_had_no_time_for_stays_urgent(rig, office, monkeypatch):
+    async def alarm_until_time_is_up():
+        office.runtime.enqueue(Alarm(case_id="fax0"))
+        budget.setattr(Budget, "left", 0)
+
+    monkeypatch.setattr(worker, "CASES_AT_ONCE", 1)
+    office.answer["fax"] = alarm_until_time_is_up
+    office.ask(1, "fax")
+    rig.clock.advance(hours=2)
+    with monkeypatch.context() as budget:
+        office.runtime.nudge()
+    rig.clock.advance(seconds=-1)  # So this has been due for longer.
+    office.runtime.enqueue(Asked(case_id="mail", systems=["mail"]))
+    rig.clock.advance(minutes=1)
+    office.runtime.nudge()
+    assert [system for system, _ in office.calls] == ["fax", "door", "mail"]
 
 
 def test_an_edit_wakes_no_case_while_any_is_due(rig, office, monkeypatch):

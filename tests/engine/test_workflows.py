@@ -12,7 +12,7 @@ import sqlalchemy as sa
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dayone.durable import Call, CloseTask, EffectFailed, Filter, Retry, Runtime, Settings, Timer
+from dayone.durable import Call, CloseTask, EffectFailed, Filter, Listing, Retry, Runtime, Settings, Timer
 from dayone.durable.ledger import Done, stamp
 from dayone.durable.testing import Trial, crash_sweep
 from dayone.errors import Misconfigured, Unavailable, Unreadable
@@ -250,3 +250,23 @@ def test_what_is_upcoming_is_listed_without_changing_anything(trial):
         (MONDAY + timedelta(days=7), "deadline")
     ]
     assert trial.runtime.workflow.dump(order) == before
+
+
+def test_a_change_of_only_a_private_field_is_stored(shop):
+    class Discreet(Order):
+        private = ("address",)
+
+    shop.state = Discreet
+    (trial := Trial(shop)).send(ORDERED)
+    assert trial.send(Moved(case_id="a", address="Work")).outcome == "applied"
+    assert (trial.state("a").address, "Work" in str(trial.runtime.cases.records("a")["events"])) == (
+        "Work",
+        False,
+    )
+
+
+@on_both_databases
+def test_a_very_long_tag_finds_its_case_and_an_empty_one_finds_none(shop, database_url):
+    shop.listing = lambda order: Listing(sort_key="", tags="t" * 3000)
+    (trial := Trial(shop, database_url)).send(ORDERED)
+    assert [len(trial.runtime.cases.page(Filter(tags=(tag,)))) for tag in ("t" * 3000, "")] == [1, 0]

@@ -21,6 +21,7 @@ from dayone.durable.jobs import Job
 from dayone.durable.messages import BaseMessage, Outcome, Retry
 from dayone.durable.settings import Settings
 from dayone.durable.storage.database import Database
+from dayone.durable.storage.editions import Edition
 from dayone.durable.storage.records import Clock, Json, Signal, system_clock
 from dayone.durable.storage.store import Store
 from dayone.durable.workflow import S, Workflow
@@ -59,7 +60,9 @@ class Runtime(Generic[S]):
         self._store = Store(
             self.database, workflow.name, clock, timedelta(seconds=self.settings.lease_seconds)
         )
-        self._edition = self._store.edition(f"{len(workflow.upgrades)} {workflow.edition}")
+        self._edition = Edition(
+            self.database, self._store.queries, f"{len(workflow.upgrades)} {workflow.edition}"
+        )
         self._systems = Systems(clock)
         self.cases = Cases(workflow, self._store)
 

@@ -75,8 +75,8 @@ class Lease:
             key: value for key, value in state.items() if key not in self.state or self.state[key] != value
         }
         delta |= dict.fromkeys(self.state.keys() - state.keys())  # ADK's deltas have no other way to delete.
-        delta = {key: value for key, value in delta.items() if not key.startswith(PRIVATE)}
-        if delta or timeline:
+        if delta or timeline:  # Even if all of it is private: the state is written only with an event.
+            delta = {key: value for key, value in delta.items() if not key.startswith(PRIVATE)}
             self.append(
                 {
                     "id": str(uuid.uuid4()),
@@ -101,9 +101,8 @@ class Lease:
             release, now = self._store.queries.release, self._store.clock()
             # Checkpoints are spared the sums: if this worker dies, the one that takes over gets here.
             tally = tallies.stored(summary.tally)
-            received = self._save(
-                connection, release, summary, until=due_at, now=now, seen=self._seen, tally=tally
-            )
+            times = {"until": due_at, "urgent": summary.urgent_at, "now": now}
+            received = self._save(connection, release, summary, **times, seen=self._seen, tally=tally)
             tallies.replace(connection, self._workflow, self._tally, tally)
             return received > self._seen
 

@@ -105,9 +105,13 @@ def _searched(wanted: Filter) -> list[str]:
     return [word[:LONGEST_WORD] for word in (wanted.search or "").split()]
 
 
+def _tags(wanted: Filter) -> list[str]:
+    return [tag[:LONGEST_WORD] or " " for tag in wanted.tags]  # No case has a space for a tag.
+
+
 def _with_words(wanted: Filter, rows: sa.FromClause) -> list[sa.ColumnElement[bool]]:
     text = " " + (rows.c.search if wanted.viewer is None else rows.c.viewer_search)
-    tags = [(" " + rows.c.tags + " ").contains(f" {tag} ", autoescape=True) for tag in wanted.tags]
+    tags = [(" " + rows.c.tags + " ").contains(f" {tag} ", autoescape=True) for tag in _tags(wanted)]
     words = [text.contains(f" {word}", autoescape=True) for word in _searched(wanted)]
     return [*words, sa.or_(*tags)] if tags else words
 
@@ -120,7 +124,7 @@ def _indexed(wanted: Filter) -> list[sa.ColumnElement[bool]]:
 
     asked = {
         "search": " & ".join(f"{quoted(word)}:*" for word in _searched(wanted)),
-        "tags": " | ".join(map(quoted, wanted.tags)),
+        "tags": " | ".join(map(quoted, _tags(wanted))),
     }
     return [
         sa.text(f"{WORDS_OF.format(name)} @@ CAST(:{name} AS tsquery)").bindparams(**{name: query})  # type: ignore[misc]

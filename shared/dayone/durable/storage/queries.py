@@ -47,6 +47,7 @@ _PLACE = (
 )
 _ONE = sa.literal_column("1", sa.Integer)  # As a parameter, it would leave the plan to guess.
 _is_free = sa.or_(cases.c.lease_owner.is_(None), cases.c.due_at <= _now)
+_is_all_seen = cases.c.received == sa.bindparam("seen")
 _is_ours = sa.and_(cases.c.id == _case, cases.c.lease_owner == _owner)
 
 
@@ -184,11 +185,14 @@ class Queries:
     hold = sa.select(cases.c.received).where(_is_ours).with_for_update()
     renew = sa.update(cases).where(_is_ours).values(due_at=_until).returning(cases.c.received)
     # A signal that came in under the lease leaves the case due at once, so it is never stranded.
+    # It may be an urgent one, too.
     release = (
         sa.update(cases)
         .where(_is_ours)
         .values(
-            lease_owner=None, due_at=sa.case((cases.c.received == sa.bindparam("seen"), _until), else_=_now)
+            lease_owner=None,
+            due_at=sa.case((_is_all_seen, _until), else_=_now),
+            urgent_at=sa.case((_is_all_seen, sa.bindparam("urgent", type_=Utc)), else_=_now),
         )
         .returning(cases.c.received)
     )

@@ -69,12 +69,15 @@ class Reader:
             .join(first, sa.and_(first.c.id == signals.c.case_id, signals.c.number > first.c.consumed))
             .order_by(signals.c.case_id, signals.c.number)
         )
+        found: list[Any] = []
+        while rows := self._rows(query, after=found[-1].case_id if found else ""):
+            found += rows
+        return self._by_case(found)
+
+    def _by_case(self, rows: Iterable[Any]) -> dict[str, list[Signal]]:
         inboxes: dict[str, list[Signal]] = {}
-        after = ""
-        while rows := self._rows(query, after=after):
-            for row_id, *signal in rows:
-                inboxes.setdefault(row_id.removeprefix(self._prefix), []).append(Signal(*signal))
-            after = rows[-1].case_id
+        for row_id, *signal in rows:
+            inboxes.setdefault(row_id.removeprefix(self._prefix), []).append(Signal(*signal))
         return inboxes
 
     def memo(self, key: str) -> Json | None:
@@ -85,9 +88,8 @@ class Reader:
         return next((row.state for row in self._rows(sa.select(user_states.c.state).where(*user))), None)
 
     def next_due(self) -> datetime | None:
-        due: datetime | None = self._rows(sa.select(sa.func.min(cases.c.due_at)).where(self._queries.is_its))[
-            0
-        ][0]
+        query = sa.select(sa.func.min(cases.c.due_at)).where(self._queries.is_its)
+        due: datetime | None = self._rows(query)[0][0]
         return due
 
     def events(self, case_id: str, invocation: str | None = None, *, last: int | None = None) -> list[Json]:
@@ -120,10 +122,7 @@ class Reader:
         query = sa.select(signals.c.case_id, *Queries.inbox.selected_columns).where(
             signals.c.case_id.in_(found.order_by(cases.c.id.desc() if before else cases.c.id).limit(limit))
         )
-        inboxes: dict[str, list[Signal]] = {}
-        for case_id, *signal in self._rows(query.order_by(signals.c.case_id, signals.c.number)):
-            inboxes.setdefault(case_id.removeprefix(self._prefix), []).append(Signal(*signal))
-        return inboxes
+        return self._by_case(self._rows(query.order_by(signals.c.case_id, signals.c.number)))
 
     def failing(self) -> int:
         """How many cases have failed work."""

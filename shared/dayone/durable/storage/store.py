@@ -9,7 +9,6 @@ from functools import cache
 import sqlalchemy as sa
 
 from dayone.durable.storage.database import Database
-from dayone.durable.storage.editions import Edition
 from dayone.durable.storage.lease import Lease
 from dayone.durable.storage.lists import Lists
 from dayone.durable.storage.queries import Queries, batches
@@ -63,18 +62,13 @@ class Store:
         """`receive` without a lease, a batch to a commit. Returns the case id and key of each new signal."""
         queries, stored = self.queries, set[tuple[str, str]]()
         for batch in batches(case_id for case_id, signals in inboxes.items() if signals):
-            now, rows = self.clock(), dict[str, Json]()
-            for case_id in batch:
-                row = {
-                    "id": queries.prefix + case_id,
-                    "workflow": queries.workflow,
-                    "received": 0,
-                    "consumed": 0,
-                }
-                rows[queries.prefix + case_id] = row | {
-                    "due_at": now,
-                    "urgent_at": now if case_id in urgent else None,
-                }
+            now = self.clock()
+            empty = {"workflow": queries.workflow, "received": 0, "consumed": 0, "due_at": now}
+            rows: dict[str, Json] = {
+                queries.prefix + one: empty
+                | {"id": queries.prefix + one, "urgent_at": now if one in urgent else None}
+                for one in batch
+            }
             with self.database.transaction() as connection:
                 locked = connection.execute(queries.lock_many, list(rows.values()))
                 last = {row.id: row.received for row in locked}
@@ -103,9 +97,6 @@ class Store:
             if stored:
                 connection.execute(self.queries.add_signal, stored)
             return len(stored)
-
-    def edition(self, fingerprint: str) -> Edition:
-        return Edition(self.database, self.queries, fingerprint)
 
     def claim_next(self, edition: int) -> Lease | None:
         """Take the lease of a case with urgent work, or else the longest overdue, or else an outdated one."""
