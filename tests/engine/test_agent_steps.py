@@ -1,9 +1,13 @@
 """An ordinary agent with ordinary tools, under the guard."""
 
+from datetime import timedelta
+
 import pytest
 from google.adk.agents import LlmAgent
 from google.adk.tools.tool_context import ToolContext
 
+from dayone.durable import EffectFailed
+from dayone.durable.engine.pacing import Postponed
 from dayone.durable.testing import ScriptedModel, Trial, crash_sweep
 from tests.engine.toy import Ordered, Shop
 
@@ -122,3 +126,36 @@ def test_a_step_with_lookups_survives_the_crash_sweep():
         return set(desk.quotes)
 
     assert "after the tool quote" in crash_sweep(story)
+
+
+def test_a_tools_refusal_slows_its_own_kind_of_step_and_not_the_model():
+    def busy(state):
+        raise EffectFailed("Too many requests", retry_after=50)
+
+    desk = Desk(QUOTE)
+    desk.then = busy
+    desk.order()
+    order = desk.trial.send(Ordered(case_id="b", item="Cup")).state
+    assert (order.decision("price").args, len(desk.quotes)) == ({"price": 30}, 1)
+    desk.then = lambda state: None
+    desk.trial.wait(minutes=5)
+    assert (desk.trial.state("b").price, len(desk.model.requests)) == (30, 2)
+
+
+def test_a_lookup_that_gets_no_turn_is_not_held_against_the_model():
+    async def look_up() -> dict:
+        """Read the price list."""
+        raise Postponed("the price list")
+
+    desk = Desk(LOOK, QUOTE, fallback={"price": 35}, tries=1)
+    desk.shop.agent.tools[0] = look_up
+    assert desk.order().attempt("price").retry_at >= desk.trial.clock() + timedelta(seconds=30)
+    desk.trial.wait(minutes=1)
+    assert desk.trial.state("a").price == 30
+
+
+def test_an_agent_with_helpers_draws_no_advice_on_caching(caplog):
+    desk = Desk(QUOTE)
+    desk.shop.name = "with_helpers"  # ADK gives it once for a name.
+    desk.shop.agent.sub_agents = [LlmAgent(name="helper", model=desk.model)]
+    assert (desk.order().price, "context_cache_config" in caplog.text) == (30, False)

@@ -63,6 +63,7 @@ class Attempt(_Entry):
     idempotency_key: str | None = None
     count: int = 0
     cut_short: int = 0  # Tries in a row that ended with their process.
+    put_off: int = 0  # Times that it got no turn.
     retry_at: datetime | None = None
     cause: str | None = None
     is_halted: bool = False  # Only a person starts it again.

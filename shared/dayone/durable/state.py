@@ -71,7 +71,8 @@ class State(BaseModel):
     def retry(self, *, by: str = "dayone") -> bool:
         """Have all failed work tried now. False if there is none."""
         for key, attempt in self.ledger.attempts.items():
-            attempt.count, attempt.cut_short, attempt.retry_at, attempt.is_halted = 0, 0, None, False
+            attempt.count = attempt.cut_short = attempt.put_off = 0
+            attempt.retry_at, attempt.is_halted = None, False
             self.close_task(self.open_task_of(FAILED, key), "Trying again", by=by)
         return bool(self.ledger.attempts)
 

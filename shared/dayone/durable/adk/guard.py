@@ -1,7 +1,7 @@
 """The model proposes, code decides: an ADK plugin around every call of a model or a tool."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any
 
 from google.adk.agents import BaseAgent, LlmAgent
@@ -30,11 +30,18 @@ _STOPPED = {"error": "The call was not carried out"}
 
 
 class Guard(BasePlugin):
-    """`turn_of` gives the turn that a callback belongs to. Where it gives `None`, the guard stands aside."""
+    """`turn_of` gives the turn that a callback belongs to. Where it gives `None`, the guard stands aside.
 
-    def __init__(self, turn_of: Callable[[ReadonlyContext], Turn[Any] | None]) -> None:
+    `once_decided` is awaited between a model's accepted call and the commit before its effect.
+    """
+
+    def __init__(
+        self,
+        turn_of: Callable[[ReadonlyContext], Turn[Any] | None],
+        once_decided: Callable[[], Awaitable[None]] | None = None,
+    ) -> None:
         super().__init__("dayone_guard")
-        self._turn_of = turn_of
+        self._turn_of, self._once_decided = turn_of, once_decided
         self._agents: dict[str, BaseAgent] = {}
         self._tools: dict[str, BaseTool] = {}
 
@@ -140,6 +147,8 @@ class Guard(BasePlugin):
                 raise ModelFailed(f"it did not make exactly one call, of {turn.step.effect}")
             if tool.name == turn.step.effect:
                 turn.decision.args, turn.decision.refusal = dict(tool_args), None
+                if turn.asks_model and self._once_decided:
+                    await self._once_decided()
                 temporary["temp:idempotency_key"] = turn.before_effect()
         except Exception as error:  # noqa: BLE001 - the runtime raises it once the turn has ended
             return _stop(turn, tool_context, error)

@@ -1,5 +1,7 @@
 """One agent turn, on a `Runner` that lives for that turn only."""
 
+import logging
+from collections.abc import Awaitable, Callable
 from contextlib import aclosing
 from typing import Any
 
@@ -18,14 +20,19 @@ from dayone.durable.storage.lease import Lease
 # A plain tool runs in a thread, so that the time limit holds and other cases go on.
 _THREADS = ToolThreadPoolConfig(max_workers=16)
 
+# ADK advises a cache for agents that can transfer, as each transfer resends the history. A step has none.
+logging.getLogger("google_adk.google.adk.runners").addFilter(
+    lambda record: "no context_cache_config" not in str(record.msg)
+)
 
-async def take(turn: Turn[Any], lease: Lease) -> None:
+
+async def take(turn: Turn[Any], lease: Lease, once_decided: Callable[[], Awaitable[None]]) -> None:
     """Run the turn, adding its events to the lease. It raises unless the effect was carried out."""
     agent = turn.step.agent
     app = App(
         name=turn.workflow.name,
         root_agent=agent if isinstance(agent, BaseAgent) else agent(),
-        plugins=[Guard(lambda _: turn)],
+        plugins=[Guard(lambda _: turn, once_decided)],
     )
     events = Runner(app=app, session_service=LeasedSessionService(app.name, lease)).run_async(
         user_id=lease.case_id,

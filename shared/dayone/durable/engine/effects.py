@@ -2,12 +2,11 @@
 
 import asyncio
 import hashlib
-import inspect
 import logging
 import re
 from functools import partial
 
-from dayone.durable.engine import failures
+from dayone.durable.engine import failures, loops
 from dayone.durable.engine.failures import Miswired, ModelFailed
 from dayone.durable.engine.holding import Holding
 from dayone.durable.engine.pacing import Postponed, Turns, take_turn
@@ -35,21 +34,22 @@ _NO_FAILURE = (Overtaken, OutOfTime, LeaseLost, Unavailable)
 async def attempt(held: Holding[S], job: Call | AgentStep) -> None:
     if not held.budget.allows_effect:
         raise OutOfTime
-    times = held.state.times_done(job.key)
+    times, before = held.state.times_done(job.key), held.state.attempt(job.key)
     try:
         _refuse_a_crash_loop(held, job)
         with held.systems.for_a_job(held.budget.for_a_turn) as turns:
             await (_call(held, job) if isinstance(job, Call) else _take_step(held, job, turns))
     except _NO_FAILURE:
         raise
-    except Postponed as why:
-        held.state.ledger.now = held.clock()
-        failures.postpone(held.state, job, why, held.budget.settings)
-        held.log("job_postponed", job, level=logging.WARNING, system=why.system)
     except Exception as error:
         if held.state.times_done(job.key) > times:
             raise  # The error is in `record`, which may have left the state half changed.
         held.state.ledger.now = held.clock()
+        if isinstance(error, Postponed) and failures.postpone(
+            held.state, job, before, error, held.budget.settings
+        ):
+            held.log("job_postponed", job, level=logging.WARNING, system=error.system)
+            return
         failures.record(held.workflow, held.state, job, error, held.budget.settings, held.log)
         held.result_unsaved |= isinstance(error, ModelFailed)  # The next try needs a whole lease.
     else:
@@ -66,13 +66,11 @@ def _refuse_a_crash_loop(held: Holding[S], job: Effect) -> None:
 
 
 async def _call(held: Holding[S], job: Call) -> None:
+    if held.result_unsaved and held.systems.named(_kind(job)).is_busy:
+        held.checkpoint()  # Or a crash during the wait would repeat the job before.
     await take_turn(_kind(job))
     async with asyncio.timeout(None) as limit:
-        key = _before_effect(held, job, limit)
-        # A plain function runs in a thread, so that the time limit holds and other cases go on.
-        is_async = inspect.iscoroutinefunction(job.run)
-        result = job.run(key) if is_async else await asyncio.to_thread(job.run, key)
-        result = await result if inspect.isawaitable(result) else result
+        result = await loops.call(job.run, _before_effect(held, job, limit))
     held.record(job, job.record and partial(job.record, result))
 
 
@@ -116,23 +114,34 @@ async def _take_step(held: Holding[S], step: AgentStep, turns: Turns) -> None:
     await (take_turn("the model", at_once=_MODEL_CALLS) if turn.asks_model else take_turn(_kind(step)))
     try:
         async with limit:
-            await runner.take(turn, held.lease)
-    except _NO_FAILURE:
+            await runner.take(turn, held.lease, partial(_leave_the_model, step, limit))
+    except (*_NO_FAILURE, Postponed):
         raise
     except Exception as error:
         if not turn.asks_model or turn.decision.args is not None:
             raise
-        turns.slow_down(
-            0 if turn.busy_for is None else 0.001
-        )  # Each step keeps its own wait, and its fallback.
-        if isinstance(error, TimeoutError):
-            raise (OutOfTime() if is_cut_short else ModelFailed("it gave no answer in time")) from error
+        if turn.busy_for is not None:
+            turns.slow_down(0.001)  # No pause: each step keeps its own wait, and its fallback.
         if isinstance(error, ModelFailed | Miswired):
             raise
-        held.log("step_crashed", step, level=logging.ERROR, error=error)
-        raise ModelFailed(f"the step's own code raised {type(error).__name__}") from error
+        raise _without_a_decision(held, step, error, is_cut_short=is_cut_short) from error
+
+
+async def _leave_the_model(step: AgentStep, limit: asyncio.Timeout) -> None:
+    """A tool that hangs, or is refused, must not hold up the model for other steps."""
+    limit.reschedule(None)
+    await take_turn(_kind(step))
+
+
+def _without_a_decision(
+    held: Holding[S], step: AgentStep, error: Exception, *, is_cut_short: bool
+) -> Exception:
+    if isinstance(error, TimeoutError):
+        return OutOfTime() if is_cut_short else ModelFailed("it gave no answer in time")
+    held.log("step_crashed", step, level=logging.ERROR, error=error)
+    return ModelFailed(f"the step's own code raised {type(error).__name__}")
 
 
 def _kind(job: Job) -> str:
     """Jobs that name no system take turns with those whose keys begin alike."""
-    return re.split(r"[:\d]", job.key)[0]
+    return "jobs like " + re.split(r"[:\d]", job.key)[0]

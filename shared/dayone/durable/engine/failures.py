@@ -15,6 +15,9 @@ from dayone.durable.workflow import S, Workflow
 
 Log = Callable[..., None]
 LONGEST_WAIT_SECONDS = 120  # For a busy model. If it asks for more, the fallback does not wait.
+MOST_PUT_OFF = (
+    30  # Times, which is about half an hour. From then on each is a failed try, so someone is told.
+)
 
 
 class ModelFailed(Exception):
@@ -63,12 +66,16 @@ def record(
     log("job_failed", job, level=level, attempt=attempt.count)
 
 
-def postpone(state: State, job: Effect, why: Postponed, settings: Settings) -> None:
+def postpone(state: State, job: Effect, before: Attempt | None, why: Postponed, settings: Settings) -> bool:
+    """Put the counts back to what they were `before` this try. False if it has been put off too often."""
     attempt = state.ledger.attempts.setdefault(job.key, Attempt(facts=stamp(job.facts)))
-    if attempt.count and not attempt.retry_at:  # It was counted as it began.
-        attempt.count -= 1
+    if attempt.put_off >= MOST_PUT_OFF:
+        return False
+    attempt.count, attempt.cut_short = (before.count, before.cut_short) if before else (0, 0)
+    attempt.put_off += 1
     attempt.cause = attempt.cause or f"{job.name} waits its turn behind other calls"
-    attempt.retry_at, attempt.cut_short = state.now + backoff(1, settings.retry_seconds, why.seconds), 0
+    attempt.retry_at = state.now + backoff(1, settings.retry_seconds, why.seconds)
+    return True
 
 
 def _explained(job: Effect, error: Exception, log: Log) -> EffectFailed:
@@ -76,6 +83,8 @@ def _explained(job: Effect, error: Exception, log: Log) -> EffectFailed:
         return error
     if isinstance(error, ModelFailed):
         return EffectFailed(f"The model failed: {error}", retry_after=error.busy_for or 0)
+    if isinstance(error, Postponed):
+        return EffectFailed(f"It gets no turn behind other calls ({error.system})", retry_after=error.seconds)
     if isinstance(error, TimeoutError):
         return EffectFailed("There was no answer in time")
     log("job_crashed", job, level=logging.ERROR, error=error)

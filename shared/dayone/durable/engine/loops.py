@@ -5,12 +5,17 @@ idle loop does not run: no work goes on after a reply.
 """
 
 import asyncio
-from collections.abc import Coroutine
+import inspect
+from collections.abc import Callable, Coroutine
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 
 _idle: list[asyncio.AbstractEventLoop] = []
+# They start on demand. A loop's own pool has a handful, which calls that hang would take from all the others.
+_threads = ThreadPoolExecutor(256, "dayone-call")
 
 
 def run_sync(work: Coroutine[Any, Any, T]) -> T:
@@ -27,3 +32,11 @@ def run_sync(work: Coroutine[Any, Any, T]) -> T:
                 task.cancel()
             loop.run_until_complete(asyncio.wait(left))
         _idle.append(loop)
+
+
+async def call(run: Callable[[str], Any], key: str) -> Any:
+    """A job's `run`. A plain function gets a thread, so that the time limit holds and other cases go on."""
+    if inspect.iscoroutinefunction(run):
+        return await run(key)
+    result = await asyncio.get_running_loop().run_in_executor(_threads, copy_context().run, run, key)
+    return await result if inspect.isawaitable(result) else result

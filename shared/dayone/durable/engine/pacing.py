@@ -18,6 +18,7 @@ from dayone.durable.storage.records import Clock
 
 AT_ONCE = 8
 _SILENT = 3  # Seconds without an answer, after which nobody queues for a system that is full.
+_FORGOTTEN = 60  # Seconds without a call, after which an earlier silence says nothing.
 _LONGEST_PAUSE = 60  # A limit may be that of one kind of call, so the other jobs soon try for themselves.
 _LONGEST_GAP, _HALF_LIFE = 0.5, 30  # Seconds between calls, and until a slowed system is twice as fast again.
 
@@ -29,12 +30,21 @@ class Postponed(Exception):
         self.system, self.seconds = system, seconds
 
 
+class _Queues:
+    """Those at one system, on one event loop."""
+
+    def __init__(self, at_once: int) -> None:
+        self.for_a_turn, self.for_a_call = asyncio.Semaphore(at_once), asyncio.Lock()
+        # New jobs join the queue for a call one by one. Or a slowed system would begin many, and finish few.
+        self.for_a_first_call = asyncio.Lock()
+
+
 class System:
     """What this process has seen of one outside system."""
 
     def __init__(self, name: str, at_once: int, clock: Clock) -> None:
         self.name, self._at_once, self._clock = name, at_once, clock
-        self._queues = WeakKeyDictionary[asyncio.AbstractEventLoop, tuple[asyncio.Semaphore, asyncio.Lock]]()
+        self._by_loop = WeakKeyDictionary[asyncio.AbstractEventLoop, _Queues]()
         self._silent_since: float | None = None
         self._starts = deque[float](maxlen=32)
         self._next = self._slowed_at = self._first_gap = 0.0
@@ -49,24 +59,38 @@ class System:
         return float(self._first_gap * 0.5 ** (max(0, self._now - self._slowed_at) / _HALF_LIFE))
 
     @property
-    def _queue(self) -> tuple[asyncio.Semaphore, asyncio.Lock]:
-        if (loop := asyncio.get_running_loop()) not in self._queues:
-            self._queues[loop] = asyncio.Semaphore(self._at_once), asyncio.Lock()
-        return self._queues[loop]
+    def _queues(self) -> _Queues:
+        if (loop := asyncio.get_running_loop()) not in self._by_loop:
+            self._by_loop[loop] = _Queues(self._at_once)
+        return self._by_loop[loop]
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether a job that came now would have to wait."""
+        return self._queues.for_a_turn.locked() or self._next > self._now
 
     async def enter(self, patience: float) -> None:
-        turns = self._queue[0]
+        """Take a turn, and wait until its first call may start."""
+        queues, give_up = self._queues, time.monotonic() + patience
         is_silent = self._silent_since is not None and time.monotonic() - self._silent_since > _SILENT
+        if is_silent and queues.for_a_turn.locked():
+            raise Postponed(self.name)
         try:
-            async with asyncio.timeout(0 if is_silent and turns.locked() else patience):
-                await turns.acquire()
+            async with asyncio.timeout(patience):
+                await queues.for_a_turn.acquire()
+                try:
+                    async with queues.for_a_first_call:
+                        await self.pace(give_up - time.monotonic())
+                except BaseException:
+                    self.leave()
+                    raise
         except TimeoutError:
             raise Postponed(self.name) from None
 
     async def pace(self, patience: float) -> None:
         """Wait until the next call may start."""
         give_up = time.monotonic() + patience
-        async with self._queue[1]:
+        async with self._queues.for_a_call:
             slept_until = 0.0
             while slept_until != self._next > self._now:  # A refusal may move it meanwhile.
                 if (pause := self._next - self._now) > give_up - time.monotonic():
@@ -74,13 +98,16 @@ class System:
                 slept_until = self._next
                 await asyncio.sleep(pause)
             self._next = self._now + self._gap if self._gap > 0.001 else 0
+        is_after_a_lull = not self._starts or self._now - self._starts[-1] > _FORGOTTEN
+        if is_after_a_lull or self._silent_since is None:
+            self._silent_since = time.monotonic()
         self._starts.append(self._now)
-        self._silent_since = self._silent_since or time.monotonic()
 
-    def leave(self, *, answered: bool) -> None:
-        self._queue[0].release()
-        if answered:
-            self._silent_since = None
+    def has_answered(self) -> None:
+        self._silent_since = None
+
+    def leave(self) -> None:
+        self._queues.for_a_turn.release()
 
     def slow_down(self, seconds: float, *, seen: int) -> None:
         """Pause, and go on at half the rate. Calls that were under way together halve it once."""
@@ -97,6 +124,9 @@ class Systems:
     clock: Clock
     known: dict[str, System] = field(default_factory=dict)
 
+    def named(self, name: str, at_once: int = AT_ONCE) -> System:
+        return self.known.get(name) or self.known.setdefault(name, System(name, at_once, self.clock))
+
     @contextmanager
     def for_a_job(self, patience: float) -> Iterator["Turns"]:
         turns = Turns(self, patience)
@@ -110,33 +140,45 @@ class Systems:
             answered = not any(isinstance(one, TimeoutError | Postponed) for one in (error, error.__cause__))
             raise
         finally:
-            turns.leave(answered=answered)
+            turns.end(answered=answered)
             _turns.reset(token)
 
 
-@dataclass
 class Turns:
-    """Those of one try of one job."""
+    """Those of one try of one job. Its tasks may ask for them side by side, or even outlive it."""
 
-    systems: Systems
-    patience: float
-    _held: System | None = None
-    _seen = 0
+    def __init__(self, systems: Systems, patience: float) -> None:
+        self._systems, self._patience = systems, patience
+        self._loop, self._asking = asyncio.get_running_loop(), asyncio.Lock()
+        self._held: System | None = None
+        self._seen, self._has_ended = 0, False
 
     async def take(self, name: str, at_once: int) -> None:
-        known = self.systems.known
-        system = known.get(name) or known.setdefault(name, System(name, at_once, self.systems.clock))
-        if system is not self._held:
-            self.leave(answered=True)
-            await system.enter(self.patience)
-            self._held = system
-        await system.pace(self.patience)
-        self._seen = system.slowings
+        if asyncio.get_running_loop() is not self._loop:  # A plain function's own. Its job keeps its turn.
+            return
+        system = self._systems.named(name, at_once)
+        async with self._asking:
+            if system is self._held:
+                system.has_answered()
+                await system.pace(self._patience)
+            else:
+                self._leave(answered=True)
+                await system.enter(self._patience)
+                self._held = system
+            self._seen = system.slowings
+            if self._has_ended:
+                self._leave(answered=False)
 
-    def leave(self, *, answered: bool) -> None:
-        if self._held:
-            self._held.leave(answered=answered)
-        self._held = None
+    def end(self, *, answered: bool) -> None:
+        self._has_ended = True
+        self._leave(answered=answered)
+
+    def _leave(self, *, answered: bool) -> None:
+        if system := self._held:
+            self._held = None
+            system.leave()
+            if answered:
+                system.has_answered()
 
     def slow_down(self, seconds: float) -> None:
         if self._held and seconds > 0:

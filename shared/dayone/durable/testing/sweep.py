@@ -1,7 +1,6 @@
 """The crash sweep: a story is run once cleanly, and then once for each point at which a process can die."""
 
 import copy
-import inspect
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,6 +9,7 @@ from typing import Any, Generic, TypeVar
 
 import sqlalchemy as sa
 
+from dayone.durable.engine import loops
 from dayone.durable.jobs import AgentStep, Call, Job
 from dayone.durable.messages import BaseMessage
 from dayone.durable.runtime import Reply, Runtime
@@ -44,8 +44,7 @@ class _Life:
 
             async def run(key: str) -> Any:
                 self.point(f"before the call {job.key}")
-                result = job.run(key)
-                result = await result if inspect.isawaitable(result) else result
+                result = await loops.call(job.run, key)
                 self.point(f"after the call {job.key}")
                 return result
 
