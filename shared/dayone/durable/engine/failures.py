@@ -15,9 +15,7 @@ from dayone.durable.workflow import S, Workflow
 
 Log = Callable[..., None]
 LONGEST_WAIT_SECONDS = 120  # For a busy model. If it asks for more, the fallback does not wait.
-MOST_PUT_OFF = (
-    30  # Times, which is about half an hour. From then on each is a failed try, so someone is told.
-)
+MOST_PUT_OFF = 30  # Times, or about half an hour. From then on each is a failed try, so someone is told.
 
 
 class ModelFailed(Exception):

@@ -8,6 +8,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any, Generic
 
+from dayone.durable.engine import loops
 from dayone.durable.engine.holding import plain
 from dayone.durable.jobs import Call, Effect, Job
 from dayone.durable.messages import BaseMessage, Outcome
@@ -68,8 +69,7 @@ class Strict(logging.Handler, Generic[S]):
         async def run(key: str) -> Any:
             before = self._given.dump(state)
             try:
-                result = job.run(key)
-                return await result if inspect.isawaitable(result) else result
+                return await loops.call(job.run, key)
             finally:
                 self._unchanged(state, before, f"The `run` of {job.key}")
 
