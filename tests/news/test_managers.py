@@ -108,3 +108,8 @@ def test_a_move_into_the_past_is_doubted_and_its_correction_is_told(rig, cli):
     assert "has passed, so the account opens" in cli("change", "ada", "--start-date=2031-02-24", "--yes")
     rig.send("hire_changed", start_date="2031-04-07")
     assert "Your account is closed until then" in text_of(rig.mails(ADA)[-1])
+
+
+def test_a_hire_who_is_named_as_their_own_manager_gets_no_warning_about_themselves(rig):
+    rig.send("hire_created", start_date="2031-03-04", manager_email=ADA)
+    assert [to for _, to in rig.sent("At risk")] == [PEOPLE_OPS]

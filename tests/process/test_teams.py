@@ -31,6 +31,16 @@ def test_an_office_has_its_own_people_in_its_own_hours(rig):
     assert "Ada" not in "".join(map(text_of, rig.mails(PEOPLE_OPS)))
 
 
+@pytest.mark.parametrize(("refused", "other"), [(IDA, PEOPLE_OPS), (PEOPLE_OPS, IDA)])
+def test_a_refused_digest_keeps_no_other_office_from_its_own(rig, refused, other):
+    with_process(rig, IN_OSLO.replace(" }", ', office = "austin" }'))
+    rig.send("hire_created", office="oslo", start_date="2031-03-05")
+    rig.send("hire_created", hire_id="bob", email="bob@example.com", start_date="2031-03-05")
+    rig.mailbox.refused = {refused}
+    rig.nudge()
+    assert [to for _, to in rig.sent("Onboarding digest")] == [other]
+
+
 def test_a_member_sees_and_closes_only_the_teams_tasks_and_little_of_the_hire(rig):
     with_process(rig, FACILITIES, task("badge", "facilities"), task("payroll"))
     rig.send("hire_created", department="Labs")

@@ -76,6 +76,11 @@ class Hire(Stored):
         """Whoever signs in with this address sees the hire."""
         return self.manager_email and self.manager_email.casefold()
 
+    @property
+    def manager_address(self) -> str | None:
+        """`None` also if it is the hire's own, since nobody is their own manager."""
+        return self.manager_email if self.is_someone_else(self.manager_email) else None
+
     def is_someone_else(self, email: str | None) -> bool:
         return email is not None and email.casefold() != self.email.casefold()
 

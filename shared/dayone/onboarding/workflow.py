@@ -204,4 +204,5 @@ def _before_erasure(case: Case, world: World) -> list[Job]:
     if case.holds_erasure or not all(case.is_done(job.key, job.facts) for job in owed):
         return [*owed, *notices.jobs(case, world), *reminders.of_tasks(case, world)]
     # Followers get one try at the last news: a job that is backing off does not hold up the next.
-    return [*announcements.jobs(case, world), Forget("erase", label="Erase the hire's data")]
+    erase = [] if announcements.awaits_a_turn(case) else [Forget("erase", label="Erase the hire's data")]
+    return [*announcements.jobs(case, world), *erase]

@@ -8,6 +8,8 @@ from dayone.onboarding.case import Case, moments
 from dayone.onboarding.followup import risks
 from dayone.onboarding.ports import Alerts, Follower, World
 
+_ANNOUNCE = "announce"
+
 
 def settle(case: Case, world: World) -> None:
     if world.follower is None:
@@ -21,6 +23,12 @@ def jobs(case: Case, world: World) -> Iterator[Job]:
         yield from _alerts(case, world, world.alerts)
 
 
+def awaits_a_turn(case: Case) -> bool:
+    """Whether the next webhook was put off before it could be tried."""
+    attempt = case.attempt(_ANNOUNCE)
+    return attempt is not None and not attempt.count
+
+
 def _next_webhook(case: Case, follower: Follower) -> Job:
     """One at a time, so that they arrive in order."""
 
@@ -31,11 +39,11 @@ def _next_webhook(case: Case, follower: Follower) -> Job:
         del case.outbox[0]
 
     return Call(
-        "announce",
+        _ANNOUNCE,
         run,
         drop,
         label="Send an outgoing webhook",
-        facts={"number": case.times_done("announce")},
+        facts={"number": case.times_done(_ANNOUNCE)},
         if_it_fails="skip",
         otherwise=drop,
     )

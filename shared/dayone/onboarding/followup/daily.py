@@ -4,7 +4,7 @@ import hashlib
 from datetime import datetime
 from itertools import islice
 
-from dayone.durable import Cases, Filter
+from dayone.durable import Cases, EffectFailed, Filter
 from dayone.onboarding.case import Case, tasks
 from dayone.onboarding.company import Company
 from dayone.onboarding.followup import risks
@@ -20,7 +20,15 @@ async def send(cases: Cases[Case], world: World, now: datetime) -> datetime:
     readers = {
         local.people_ops.email: local for local in reversed([company, *map(company.at, company.offices)])
     }
-    return min([await _send_to(local, cases, world, now) for local in readers.values()])
+    due, failures = [], []
+    for local in readers.values():
+        try:
+            due.append(await _send_to(local, cases, world, now))
+        except EffectFailed as failure:  # One refused address must not keep the other offices from theirs.
+            failures.append(failure)
+    if failures:
+        raise failures[0]
+    return min(due)
 
 
 async def _send_to(local: Company, cases: Cases[Case], world: World, now: datetime) -> datetime:

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import partial
 from typing import Any
 
@@ -19,6 +19,7 @@ from dayone.onboarding.steps import parcel, welcome
 from dayone.onboarding.steps.signing import documents, envelopes, signature
 
 _SECONDS_TO_ANSWER = 5
+_FOR_A_TURN = timedelta(hours=1)  # How long a reminder waits, if others are ahead in asking the vendor.
 _CALLED = {"hire": "the hire", MANAGER: "the manager", PEOPLE_OPS: "People Ops", IT: "IT"}
 
 
@@ -77,7 +78,9 @@ def _next(case: Case, world: World, wait: _Wait) -> Iterator[Job]:
                 send, case, world, f"{wait.mails}staff_reminder", to=to, awaited=wait.what, since=since
             )
         when: dict[str, Any] = {"due": hours.morning(hours.day_of(last), days), "window": hours.next_open}
-        yield from _ask_first(case, world, wait, rung, when)
+        for ask in _ask_first(case, world, wait, rung, when):
+            yield ask
+            when["due"] += _FOR_A_TURN if case.attempt(ask.key) else timedelta(0)
         label = f"Remind {_CALLED.get(who, who)} of the {wait.what}"
         yield mail_job(case, key, label, run, facts=facts, if_it_fails="skip", **when)
         return
@@ -91,13 +94,10 @@ def _ask_first(case: Case, world: World, wait: _Wait, rung: int, when: dict[str,
     async def run(_: str) -> SignatureNews | ParcelNews | None:
         with suppress(EffectFailed, TimeoutError):  # The reminder goes out all the same.
             async with asyncio.timeout(_SECONDS_TO_ANSWER):
-                return (
-                    await envelopes.ask(case, signer)
-                    if signer
-                    else await parcel.ask(case, carrier)
-                    if carrier
-                    else None
-                )
+                if signer:
+                    return await envelopes.ask(case, signer)
+                if carrier:
+                    return await parcel.ask(case, carrier)
         return None
 
     def record(news: SignatureNews | ParcelNews | None) -> None:

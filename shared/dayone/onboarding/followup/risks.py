@@ -82,7 +82,7 @@ def jobs(case: Case, world: World) -> Iterator[Job]:
         (
             "escalate:manager",
             "the manager",
-            case.hire.manager_email,
+            case.hire.manager_address,
             _with_lacks([lack.for_the_manager for lack in case.lacks], what),
             "skip",
         ),

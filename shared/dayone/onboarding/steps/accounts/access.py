@@ -37,10 +37,9 @@ def settle(case: Case, company: Company) -> None:
 
 
 def _ask_about_proposals(case: Case) -> None:
-    hire, proposed = case.hire, case.access.proposed
-    if not proposed:
+    if not (proposed := case.access.proposed):
         return case.close_task(tasks.OPTIONAL_GROUPS, "No longer needed")
-    has_manager = hire.is_someone_else(hire.manager_email)
+    has_manager = case.hire.manager_address is not None
     reasons = (f"- {group}: {reason}" for group, reason in proposed.items())
     return case.open_task(
         tasks.OPTIONAL_GROUPS,

@@ -21,7 +21,7 @@ def jobs(case: Case, world: World) -> Iterator[Job]:
     directory, hire = world.directory, case.hire
     if not (case.account.id and hire.corporate_email and isinstance(directory, LinksManagers)):
         return
-    email = hire.manager_email if hire.is_someone_else(hire.manager_email) else None
+    email = hire.manager_address
 
     async def run(_: str) -> bool:
         return not email or await directory.knows(email)

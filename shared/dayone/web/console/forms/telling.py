@@ -40,7 +40,8 @@ def _trouble(outcome: Outcome, before: Case | None, case: Case) -> tuple[str, st
         if attempt.cause and (outcome is Outcome.PENDING or attempt != tried.get(key)):
             cause = attempt.cause.rstrip(".") if person.is_staff else "People Ops can see why"
             then = f" It is tried again on {moment(attempt.retry_at)}." if attempt.retry_at else ""
-            return f"{saved} Some of the work failed. {cause}.{then}", "warn"
+            how = "failed" if attempt.count else "has to wait"
+            return f"{saved} Some of the work {how}. {cause}.{then}", "warn"
     if case.erase_requested and person.is_staff:
         return f"{saved} The hire is not erased yet: that waits for the open tasks and work.", "warn"
     if case.cancelled_at and before and not before.cancelled_at:
