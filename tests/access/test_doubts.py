@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from dayone.onboarding.company import Company
 from dayone.onboarding.hire import Hire
 from dayone.onboarding.lifecycle import doubts
-from dayone.onboarding.lifecycle.identity import same_name
 from dayone.onboarding.messages import HireChanged
 from tests.support.marks import on_both_databases
 from tests.support.rig import HIRE, MONDAY, PEOPLE_OPS, PLAIN, hidden, local, text_of
@@ -112,15 +111,6 @@ def test_the_second_person_goes_on_once_the_first_ones_address_is_corrected(rig,
     rig.send("hire_created", **BOB)
     rig.send("hire_changed", email=ADA)
     assert "WELCOME_SENT" in cli("close", "bob", "shared-address", "--reason=The other was wrong")
-
-
-@pytest.mark.parametrize(
-    ("other", "is_same"),
-    [("SEAN O'BRIEN", True), ("Seán P. O'Brien", True), ("O'Brien, Seán", True), ("Siobhán O'Brien", False)],
-)
-def test_a_name_spelt_another_way_is_the_same_person(other, is_same):
-    assert same_name("Seán O'Brien", other) == is_same
-    assert not same_name("Nguyen Van An", "Nguyen Thi An")
 
 
 def test_the_portal_of_a_hire_on_hold_shows_no_doubtful_date_and_asks_for_nothing(rig):

@@ -87,6 +87,7 @@ def test_a_new_manager_is_asked_and_a_new_role_withdraws_the_proposal(rig, greed
 def test_an_unlisted_title_gets_the_default_access_and_a_task_that_does_not_block(rig, title):
     assert rig.journey(role=title)["current_step"] == "COMPLETED"
     assert (rig.groups(*rig.accounts()), rig.tasks()) == ({"everyone"}, ["unknown-role"])
+    assert rig.accounts()[0]["title"] == title
     said = text_of(*rig.mails(PEOPLE_OPS))
     assert (title in said, "is it Software Engineer?" in said) == (True, title.startswith("Soft"))
     rig.send("hire_changed", role="Software Engineer")

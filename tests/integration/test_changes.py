@@ -5,10 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 import icalendar
 import pytest
 
-from dayone.durable import run_sync
 from tests.support.gemini import behave
 from tests.support.marks import on_both_databases
-from tests.support.rig import IT, JOURNEY, PEOPLE_OPS, PLAIN, local, text_of
+from tests.support.rig import IT, JOURNEY, PEOPLE_OPS, local, text_of
 
 ADA = "ada@example.com"
 
@@ -103,8 +102,7 @@ def test_a_changed_role_and_manager_take_effect(rig, gemini):
 def test_a_change_never_reopens_an_account_that_it_has_suspended(rig):
     rig.journey()
     rig.run_until(local("04-20 12:00"))
-    directory = rig.app.world().directory
-    run_sync(directory.set_active(run_sync(directory.find("dayone:ada")), False))
+    rig.edit_account(*rig.accounts(), active=False)
     rig.send("hire_changed", department="Labs")
     assert rig.accounts()[0]["active"] is False
 
@@ -195,8 +193,7 @@ def test_a_cancelled_id_sent_with_a_new_date_goes_to_a_person(rig):
 
 def test_cancelling_disables_an_account_that_it_enabled_early(rig):
     rig.journey(2)
-    directory = rig.app.world().directory
-    run_sync(directory.set_active(run_sync(directory.find("dayone:ada")), True))
+    rig.edit_account(*rig.accounts(), active=True)
     rig.send("hire_changed", cancelled=True)
     assert rig.accounts()[0]["active"] is False
 
@@ -216,11 +213,9 @@ def test_tasks_for_an_account_made_by_hand_follow_changes_and_hold_erasure(rig, 
     assert "erased" in cli("close", "ada", *rig.tasks(), "--reason=Disabled")
 
 
-def test_a_group_that_the_company_file_no_longer_grants_is_left(rig, tmp_path):
+def test_a_group_that_the_company_file_no_longer_grants_is_left(rig):
     rig.journey(2, role="engineer", department="Labs")
-    file = tmp_path / "company.toml"
-    file.write_text(PLAIN.read_text().replace('["everyone", "engineering"]', '["everyone"]'))
-    rig.configure(DAYONE_COMPANY=file)
+    rig.edit_company('["everyone", "engineering"]', '["everyone"]')
     rig.send("hire_changed", department="")
     assert (rig.groups(*rig.accounts()), "Labs" in str(rig.accounts())) == ({"everyone"}, False)
 

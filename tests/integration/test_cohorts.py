@@ -95,16 +95,18 @@ def test_erasure_waits_until_followers_have_had_their_try(rig, monkeypatch):
 
 
 @pytest.mark.parametrize("is_crowded_for_long", [False, True])
-def test_a_reminder_waits_a_while_for_a_turn_to_ask_the_vendor(rig, monkeypatch, is_crowded_for_long):
+def test_a_reminder_waits_a_while_for_a_turn_to_ask_the_vendor(
+    rig, monkeypatch, request, is_crowded_for_long
+):
     easypost = EasyPost(rig)
+    request.addfinalizer(easypost.stop)
     rig.journey(2)
     rig.send("hardware_delivered", status="shipped", tracking_id="1Z1")
     easypost.scan("1Z1", "delivered")
     with monkeypatch.context() as crowded:
         crowded.setattr(rig.app.world().carrier, "status", gets_no_turn)
-        rig.run_until(local("03-10 10:30" if is_crowded_for_long else "03-10 09:00"))
+        rig.run_until(local("03-10 10:05" if is_crowded_for_long else "03-10 09:00"))
     rig.settle()
-    easypost.stop()
     expected = ("IT_PROVISIONED", 1) if is_crowded_for_long else ("COMPLETED", 0)
     assert (rig.step(), len(rig.sent("Reminder"))) == expected
 
@@ -113,6 +115,7 @@ def test_a_shared_task_mail_that_gets_no_turn_is_sent_later_and_once(rig, monkey
     with_process(rig, FACILITIES, task("badge", "facilities", opens=-10))
     for name in ("one", "two"):
         rig.journey(1, **hire(name))
+    rig.run_until(local("03-24 08:59"))
     with monkeypatch.context() as crowded:
         crowded.setattr(rig.app.world().mailer, "send", gets_no_turn)
         rig.run_until(local("03-24 09:03"))

@@ -45,16 +45,6 @@ def test_a_hire_in_a_country_without_an_office_starts_online(rig):
     assert "Times are in Japan Standard Time" in text_of(rig.mails()[-1])
 
 
-def test_an_unlisted_role_gets_only_the_default_access(rig):
-    rig.journey(2, role="Chief Wizard", department="Magic")
-    [account] = rig.accounts()
-    assert (account["title"], account["externalId"], rig.groups(account)) == (
-        "Chief Wizard",
-        "dayone:ada",
-        {"everyone"},
-    )
-
-
 @pytest.mark.parametrize(
     ("existing", "logins"),
     [

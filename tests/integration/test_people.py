@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.support.marks import on_both_databases
-from tests.support.rig import IT, JOURNEY, PLAIN, local, text_of
+from tests.support.rig import IT, JOURNEY, local, text_of
 
 
 def test_two_people_with_one_name_signing_at_once_get_an_account_each(rig):
@@ -46,8 +46,7 @@ def test_a_language_without_templates_gets_english_throughout(rig):
 def test_a_company_can_override_a_template_and_is_told_of_a_mistake(rig, tmp_path, template):
     (tmp_path / "ours" / "en").mkdir(parents=True)
     (tmp_path / "ours" / "en" / "welcome.txt").write_text(template)
-    (tmp_path / "company.toml").write_text('templates = "ours"\n' + PLAIN.read_text())
-    rig.configure(DAYONE_COMPANY=tmp_path / "company.toml")
+    rig.edit_company(before='templates = "ours"\n')
     rig.send("hire_created")
     if "nmae" in template:
         assert "welcome.txt has a mistake" in rig.hire()["blocker"]["cause"]

@@ -6,7 +6,7 @@ The clock starts on Monday 3 March 2031, and Ada starts on Monday 7 April.
 import pytest
 
 from tests.support.marks import on_both_databases
-from tests.support.rig import IT, PEOPLE_OPS, PLAIN, local, text_of
+from tests.support.rig import IT, PEOPLE_OPS, local, text_of
 
 ADA, GRACE = "ada@example.com", "grace@nordlys.example"
 
@@ -31,10 +31,8 @@ def test_reminders_skip_local_holidays(rig):
     assert rig.sent("Påminnelse") == [(local("04-15 08:00", "Europe/Oslo"), ADA)]
 
 
-def test_reminders_follow_the_company_file_and_stop_once_it_is_done(rig, tmp_path):
-    file = tmp_path / "company.toml"
-    file.write_text(PLAIN.read_text().replace("every_working_days = 2", "every_working_days = 1"))
-    rig.configure(DAYONE_COMPANY=file)
+def test_reminders_follow_the_company_file_and_stop_once_it_is_done(rig):
+    rig.edit_company("every_working_days = 2", "every_working_days = 1")
     rig.send("hire_created")
     rig.run_until(local("03-04 12:00"))
     rig.send("document_signed")

@@ -10,10 +10,10 @@ from dayone.durable.functions import loose, webhook
 from dayone.errors import Invalid
 from dayone.onboarding.messages import HireChanged, TaskDone
 from dayone.web.handlers import WEBHOOKS
+from tests.support.marks import on_sqlite
 from tests.support.rig import HIRE
 
 TOKEN, OLD = "t" * 32, "o" * 32
-on_sqlite = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)  # For speed.
 
 
 def bearing(token=TOKEN):

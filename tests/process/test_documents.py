@@ -11,9 +11,10 @@ from datetime import timedelta
 import pytest
 
 from dayone.errors import Misconfigured
+from tests.support.marks import on_sqlite
 from tests.support.rig import PEOPLE_OPS, ROOT, hidden, local, text_of
 
-pytestmark = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)  # For speed.
+pytestmark = on_sqlite  # For speed.
 
 ADA = "ada@example.com"
 CONTRACTORS = 'when = { employment = ["contractor"] }'

@@ -38,6 +38,8 @@ def test_what_counts_as_the_hires_own_name(name, preferred, signs, does_not):
     assert [typed for typed in tried if is_the_hires(typed, hire)] == [name, *signs.split("|")]
 
 
-def test_another_middle_name_is_another_person():
-    assert same_name("Seán O'Brien", "O'Brien, Sean P.")
+def test_another_spelling_is_the_same_person_and_another_given_or_middle_name_is_not():
+    for spelt in ("SEAN O'BRIEN", "Seán P. O'Brien", "O'Brien, Seán", "O'Brien, Sean P."):
+        assert same_name("Seán O'Brien", spelt)
+    assert not same_name("Seán O'Brien", "Siobhán O'Brien")
     assert not same_name("Nguyen Van An", "Nguyen Thi An")

@@ -1,5 +1,6 @@
 """A hire's details, and what the company file last said about their office and role."""
 
+from collections.abc import Collection
 from datetime import date
 from typing import Any, Literal
 
@@ -138,3 +139,7 @@ class KeptRole(Stored):
     @property
     def choices(self) -> list[str]:
         return self.laptops or ["none"]
+
+    def among(self, groups: Collection[str]) -> list[str]:
+        """Its own groups, optional or not, that are among these."""
+        return [group for group in (*self.groups, *self.optional_groups) if group in groups]

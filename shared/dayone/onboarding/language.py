@@ -1,6 +1,7 @@
-"""Telling whether a short text is in the language that was asked for."""
+"""What a language is called, and whether a short text is in it."""
 
 import re
+from functools import cache
 
 # Common words that the other language lacks. "for", "at", "i", "her", "to" and "men" are in both.
 _WORDS = {
@@ -26,3 +27,11 @@ def in_language(text: str, language: str) -> bool:
     theirs = max(sum(word in known for word in words) for known in _KNOWN.values() if known is not own)
     # A long text with next to none of the commonest words is in some third language.
     return not (theirs >= 2 and theirs > ours) and not (len(words) >= 15 and ours * 15 < len(words))
+
+
+@cache
+def name_of(language: str) -> str:
+    """In English."""
+    from babel import Locale
+
+    return str(Locale("en").languages.get(language, language))

@@ -5,15 +5,13 @@ import re
 from dayone.durable import Listing
 from dayone.onboarding.case import Case, Status
 from dayone.onboarding.case.likeness import likeness
+from dayone.onboarding.case.names import SPELT_OUT
 from dayone.onboarding.checklist import desks
 from dayone.onboarding.company import Company
 from dayone.onboarding.fields import searchable
 from dayone.onboarding.followup import risks
 from dayone.onboarding.reports import counting
-from dayone.onboarding.reports.counting import jobs, settle
 from dayone.onboarding.views import UNREADY
-
-__all__ = ["jobs", "of", "search_words", "settle"]
 
 # Letters that Unicode does not see as a plain one with an accent, and marks that people leave out.
 _PLAIN = str.maketrans(
@@ -31,7 +29,6 @@ _PLAIN = str.maketrans(
     }
     | dict.fromkeys("'\u2019\u02bc\"", "")
 )
-_SPELT_OUT = str.maketrans({"ø": "oe", "ö": "oe", "å": "aa", "ä": "ae", "ü": "ue"})
 
 
 def search_words(text: str) -> list[str]:
@@ -41,7 +38,7 @@ def search_words(text: str) -> list[str]:
 def _found_by(*texts: str | None) -> list[str]:
     """Bjørn is found as "bjorn" and as "bjoern", and an address by each of its parts too."""
     text = " ".join(filter(None, texts)).casefold()
-    words = search_words(f"{text} {text.translate(_SPELT_OUT)}")
+    words = search_words(f"{text} {text.translate(SPELT_OUT)}")
     return [word[part.start() :] for word in words for part in re.finditer(r"^.|(?<![^\W_])[^\W_]", word)]
 
 

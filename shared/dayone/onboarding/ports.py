@@ -108,6 +108,13 @@ class ForgetsPasswords(Protocol):
     forgets_passwords: bool
 
 
+@runtime_checkable
+class LinksManagers(Protocol):
+    """A directory in which the manager is a link to a user, and is left empty if there is none."""
+
+    async def knows(self, email: str) -> bool: ...
+
+
 EnvelopeStatus = Literal["sent", "signed", "declined", "expired", "bounced"]
 
 

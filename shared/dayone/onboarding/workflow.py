@@ -42,6 +42,7 @@ from dayone.onboarding.messages import (
     TaskNews,
 )
 from dayone.onboarding.ports import World
+from dayone.onboarding.reports import counting
 from dayone.onboarding.steps import laptop, parcel, plan, trouble, waits, welcome
 from dayone.onboarding.steps.accounts import account, first_sign_in, manager, spelling, upkeep
 from dayone.onboarding.steps.signing import copies, documents, envelopes, signature
@@ -139,7 +140,7 @@ class Onboarding(Workflow[Case]):
         invitations.settle(case, self.company)
         progress.settle(case, self.company)
         account.settle(case)
-        listing.settle(case, self.company)
+        counting.settle(case, self.company)
         announcements.settle(case, world)
 
     def jobs(self, case: Case) -> Iterator[Job]:
@@ -167,7 +168,7 @@ class Onboarding(Workflow[Case]):
         ):
             yield from followup(case, world)
         yield from progress.jobs(case)
-        yield from listing.jobs(case, self.company)
+        yield from counting.jobs(case, self.company)
         yield from erasure.retention(case, self.company)
         yield from reminders.of_tasks(case, world)
         if not case.cancelled_at:

@@ -80,5 +80,5 @@ async def choose(question: Question, world: World, offered: Collection[str]) -> 
         before_tool_callback=note,
         on_model_error_callback=reject_error,
     )
-    await talk.turn(agent, question, most_calls=1)
+    await talk.turn(agent, question.text)
     return next((call for call in calls if call.reply in offered), Answer(NO_TOOL, model.model))

@@ -4,7 +4,7 @@ from google.adk.agents import LlmAgent
 
 from dayone.durable.adk import reject_error
 from dayone.onboarding.agents import talk
-from dayone.onboarding.agents.question import Answer, Question
+from dayone.onboarding.agents.question import Answer
 from dayone.onboarding.ports import World
 
 # It never changes, so a local model reads it once.
@@ -25,4 +25,4 @@ async def answer(text: str, notes: list[str], world: World) -> Answer:
     )
     lines = [*(f"[{number}] {note}" for number, note in enumerate(notes, 1)), f"Question: {text}"]
     prompt = "\n".join(" ".join(line.split()) for line in lines)
-    return Answer(await talk.turn(agent, Question(prompt, False, {}, [], {}), most_calls=1), model.model)
+    return Answer(await talk.turn(agent, prompt), model.model)

@@ -10,10 +10,8 @@ class Question:
     """`facts` are all that the model may know, and `earlier` holds the recent turns."""
 
     text: str
-    by_staff: bool
     facts: Json
     earlier: list[Json]
-    state: Json
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""One turn of chat with an agent, on a throwaway session."""
+"""One call of a model in chat, on a throwaway session."""
 
 from google.adk.agents import LlmAgent, RunConfig
 from google.adk.runners import Runner
@@ -6,10 +6,9 @@ from google.adk.sessions import InMemorySessionService
 from google.genai import types
 
 from dayone.durable.adk import NO_CONTENT_IN_SPANS
-from dayone.onboarding.agents.question import Question
 
 
-async def turn(agent: LlmAgent, question: Question, *, most_calls: int = 2) -> str:
+async def turn(agent: LlmAgent, text: str) -> str:
     """What it said last, which is nothing if a tool ended the turn."""
     runner = Runner(
         app_name="chat", agent=agent, session_service=InMemorySessionService(), auto_create_session=True
@@ -17,9 +16,8 @@ async def turn(agent: LlmAgent, question: Question, *, most_calls: int = 2) -> s
     events = runner.run_async(
         user_id="chat",
         session_id="chat",
-        state_delta=question.state,
-        new_message=types.Content(role="user", parts=[types.Part(text=question.text)]),
-        run_config=RunConfig(max_llm_calls=most_calls, telemetry=NO_CONTENT_IN_SPANS),
+        new_message=types.Content(role="user", parts=[types.Part(text=text)]),
+        run_config=RunConfig(max_llm_calls=1, telemetry=NO_CONTENT_IN_SPANS),
     )
     last = [event async for event in events][-1]
     # Gemini's reply has no error code if it is cut off after some words.

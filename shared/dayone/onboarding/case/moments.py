@@ -21,6 +21,11 @@ def last_morning(case: Case, hours: WorkingTime) -> datetime:
     return hours.morning(case.hire.start_date, -1)
 
 
+def last_call(case: Case, company: Company) -> datetime:
+    """The hire's own last morning. From then on, a laptop that has not come is late."""
+    return last_morning(case, case.place(company).hours)
+
+
 def opening(case: Case, company: Company) -> datetime:
     """When the account is enabled. Where IT does that by hand, it is asked on its last morning before."""
     if case.account.by_hand:

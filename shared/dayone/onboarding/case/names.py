@@ -9,7 +9,7 @@ from anyascii import anyascii
 from dayone.onboarding import naming
 from dayone.onboarding.hire import Hire
 
-_SPELT_OUT = str.maketrans({"ø": "oe", "ö": "oe", "å": "aa", "ä": "ae", "ü": "ue"})
+SPELT_OUT = str.maketrans({"ø": "oe", "ö": "oe", "å": "aa", "ä": "ae", "ü": "ue"})
 
 
 def _words(name: str) -> list[str]:
@@ -20,7 +20,7 @@ def _words(name: str) -> list[str]:
 
 
 def _spellings(word: str) -> set[str]:
-    return {re.sub("[^a-z0-9]", "", anyascii(one).lower()) for one in (word, word.translate(_SPELT_OUT))}
+    return {re.sub("[^a-z0-9]", "", anyascii(one).lower()) for one in (word, word.translate(SPELT_OUT))}
 
 
 def _is_latin(word: str) -> bool:

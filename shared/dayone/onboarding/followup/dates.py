@@ -46,7 +46,7 @@ def _to_the_hire(case: Case, world: World) -> Iterator[Job]:
         notified.hire_knows == start
         or case.cancelled_at
         or case.attempt(PLAN)
-        or start < case.today(world.company)
+        or case.start_has_passed(world.company)
     ):
         return
     moved, duties = _of_tasks(case, world.company, case.hire.email), plan.duties(case, world.company)

@@ -32,7 +32,7 @@ def missing(case: Case) -> str | None:
 def to_warn_of(case: Case, company: Company) -> str | None:
     """Once the account has opened or the day has passed, a late task is only chased."""
     what = missing(case)
-    is_over = what == _A_TASK and (case.account.belongs_to_it or case.hire.start_date < case.today(company))
+    is_over = what == _A_TASK and (case.account.belongs_to_it or case.start_has_passed(company))
     return None if is_over else what
 
 

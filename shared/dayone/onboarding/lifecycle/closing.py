@@ -4,7 +4,7 @@ from dayone.durable import FAILED, Outcome, Task
 from dayone.errors import Invalid
 from dayone.onboarding.case import Case, tasks
 from dayone.onboarding.case.flow import OnboardingStep
-from dayone.onboarding.checklist import progress
+from dayone.onboarding.checklist import progress, results
 from dayone.onboarding.followup import questions
 from dayone.onboarding.lifecycle import changes, remedies
 from dayone.onboarding.messages import TaskClosed
@@ -17,7 +17,7 @@ _LINE = 200
 def meant(case: Case, task_id: str) -> Task | None:
     """An account made from an outdated request exists all the same. It is then brought up to date."""
     request = case.open_task_of(tasks.CREATE_ACCOUNT)
-    return request if request and task_id.partition("/")[0] == request.key else case.open_tasks.get(task_id)
+    return request if request and results.key_of(task_id) == request.key else case.open_tasks.get(task_id)
 
 
 def check(case: Case, closing: TaskClosed) -> Task:

@@ -25,7 +25,7 @@ async def send(case: Case, world: World, template: str, key: str, *, to: str, **
         "console": console,
         "write_to": write_to,
         "unsigned": case.unsigned,
-        "has_passed": case.hire.start_date < case.today(world.company),
+        "has_passed": case.start_has_passed(world.company),
         **values,
         "links": [console, *filter(None, [write_to]), *values.get("links", [])],
     }
@@ -54,11 +54,8 @@ def mail_job(
 ) -> Call:
     """`then` follows the mail, also one that is passed over, unless there is an `otherwise`."""
 
-    async def sending(key: str) -> Sent:
-        return await run(key)  # The engine would call a plain `run` in a thread.
-
     def record(sent: Sent) -> None:
         case.note(f"Mail sent: {sent['subject']}", mail=sent)
         then()
 
-    return Call(key, sending, record, label=label, **{"otherwise": then, **options})
+    return Call(key, run, record, label=label, **{"otherwise": then, **options})

@@ -21,7 +21,7 @@ _SIGNED = {
 def steps(case: Case, company: Company) -> Iterator[Block]:
     to, at = partial(who, case, company), partial(moment, case, company)
     rules, is_shipped = company.reminders, case.hire.hardware == "ship"
-    last_call = at(moments.last_morning(case, case.place(company).hours))
+    last_call = at(moments.last_call(case, company))
     added = f"{day(case.today(company))}, when the hire is added"
     yield block("Welcome packet", {"When": added, "From": company.sender, "To": to(HIRE)})
     yield block("News of the hire", {"When": "With the welcome packet", "To": to(MANAGER)})

@@ -33,7 +33,7 @@ def request(case: Case, world: World) -> Iterator[Job]:
     """IT is asked once, and told of changes until the laptop has arrived or the hire has started."""
     hire, company, is_update = case.hire, world.company, case.done(_REQUEST) is not None
     laptop, place, arrived = access.laptop(case, company), case.place(company), case.parcel.delivered_at
-    is_settled = arrived or hire.start_date < case.today(company)
+    is_settled = arrived or case.start_has_passed(company)
     if (
         hire.corporate_email
         and not place.is_unknown
@@ -46,12 +46,12 @@ def request(case: Case, world: World) -> Iterator[Job]:
             "hardware": hire.hardware,
             "start_date": hire.start_date,
             "email": hire.email,
+            "office": place.office and place.office.name,
         }
         values: Json = {"laptop": laptop, "place": place, "is_update": is_update, "arrived": arrived}
         values["ship_to"] = ship_to
         run = partial(send, case, world, "laptop_request", to=case.local(company).it.email, **values)
-        office = {"office": place.office and place.office.name}
-        yield mail_job(case, _REQUEST, "Ask IT for the laptop", run, facts=facts | office, owner=tasks.IT)
+        yield mail_job(case, _REQUEST, "Ask IT for the laptop", run, facts=facts, owner=tasks.IT)
 
 
 def loan(case: Case, world: World) -> Iterator[Job]:
@@ -62,7 +62,7 @@ def loan(case: Case, world: World) -> Iterator[Job]:
             partial(case.open_task, tasks.LATE_LAPTOP, "The laptop has not arrived", remedy),
             label="Ask IT for a loan laptop, if this one is late",
             facts={"start_date": case.hire.start_date},
-            due=moments.last_morning(case, case.place(world.company).hours),
+            due=moments.last_call(case, world.company),
         )
 
 

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from dayone.durable import Facts, Input
 from dayone.errors import Invalid
 from dayone.onboarding.fields import Prose
-from dayone.onboarding.language import in_language
+from dayone.onboarding.language import in_language, name_of
 
 FEWEST_WORDS = 5
 _GREETING = re.compile(
@@ -47,7 +47,7 @@ def checked(written: object, language: str, given: Facts, names: Iterable[str | 
     told, called = str(list(given.values())).casefold(), {name.casefold() for name in names if name}
     faults = {
         "be whole sentences, not a heading": _is_heading(note),
-        f"be in the language {_name_of(language)}": not in_language(note, language),
+        f"be in the language {name_of(language)}": not in_language(note, language),
         "have no greeting": bool(_GREETING.match(note)),
         "have no signature or placeholder": _is_signed(str(written).strip(), called),
         "name no date, day or time": any(found[0].casefold() not in told for found in _DATE.finditer(note)),
@@ -69,12 +69,3 @@ def _is_signed(written: str, names: set[str]) -> bool:
     is_tag = last[-1:].isalpha() and len(last.split()) < FEWEST_WORDS
     is_name = re.sub(r"^\W+|\W+$", "", last).casefold() in names
     return bool(_SIGN_OFF.search(written) or (before and (is_tag or is_name)))
-
-
-def _name_of(language: str) -> str:
-    from babel import Locale, UnknownLocaleError
-
-    try:
-        return Locale.parse(language.replace("-", "_")).english_name or language
-    except (UnknownLocaleError, ValueError):
-        return language

@@ -69,7 +69,7 @@ def _progress(case: Case, news: ParcelNews) -> bool:
 
 
 def settle(case: Case) -> None:
-    if case.parcel.delivered_at or case.hire.hardware != "ship":
+    if not case.awaits_laptop:
         for kind in (tasks.PARCEL, tasks.LATE_LAPTOP, tasks.LAPTOP_TROUBLE):
             case.close_task(kind, "No parcel is awaited any more")
 

@@ -1,7 +1,6 @@
 """The plan for day one: sent once by the coordinator, and again by code if its facts change."""
 
 from collections.abc import Iterator
-from datetime import datetime
 from functools import partial
 
 from dayone.durable import Facts, Job
@@ -20,7 +19,9 @@ PLAN = "send_day_one_schedule"
 async def send(case: Case, world: World, key: str, note: str | None = None) -> Sent:
     """Nobody is asked to what is over. Once day one is, the mail has only the rest of the week."""
     company, place = world.company, case.place(world.company)
-    is_late = case.current_step is OnboardingStep.IT_PROVISIONED and case.now >= _last_call(case, company)
+    is_late = case.current_step is OnboardingStep.IT_PROVISIONED and case.now >= moments.last_call(
+        case, company
+    )
     first, *later = (
         agenda.Day(day.date, [slot for slot in day.slots if slot.end > case.now])
         for day in agenda.days(case, company)
@@ -69,10 +70,6 @@ def _sent(case: Case, world: World, *, is_first: bool) -> None:
         )
         cause = "The start date passed before the plan could go out"
         case.open_task(tasks.MISSED_START, cause, remedy, about=str(case.hire.start_date))
-
-
-def _last_call(case: Case, company: Company) -> datetime:
-    return moments.last_morning(case, case.place(company).hours)
 
 
 def _facts(case: Case, company: Company) -> Facts:
@@ -135,5 +132,5 @@ def jobs(case: Case, world: World) -> Iterator[Job]:
             check=partial(personal.checked, list(titles)),
         )
     else:
-        due = _last_call(case, company)
+        due = moments.last_call(case, company)
         yield mail_job(case, PLAN, "Send the plan, if the laptop is late", run, then, facts=facts, due=due)

@@ -32,17 +32,13 @@ def mail_step(
     shown: Facts | None = None,
     choices: Mapping[str, Sequence[str]] | None = None,
     check: Callable[[Json], Json] = lambda others: others,
-    fallback: Callable[[], Json] = dict,
 ) -> AgentStep:
     """A step that sends a mail with the model's note.
 
-    `shown` adds to what the model is told. `choices`, `check` and `fallback` are for the other arguments.
+    `shown` adds to what the model is told. `choices` and `check` are for the other arguments.
     """
-    place, tool, following = (
-        case.place(world.company),
-        FLOW[case.current_step].tool or "",
-        case.current_step.following,
-    )
+    place, tool = case.place(world.company), FLOW[case.current_step].tool or ""
+    following = case.current_step.following
     told = {
         "name": case.hire.greeting_name,
         "manager": case.hire.manager_name,
@@ -63,7 +59,7 @@ def mail_step(
         return {"note": note, **check({name: value for name, value in args.items() if name != "note"})}
 
     def standard() -> Json:
-        return {"note": standard_note(case, world, tool), **fallback()}
+        return {"note": standard_note(case, world, tool)}
 
     options = {"choices": choices or {}, "check": checked, "fallback": standard}
     return agent_step(case, world, label, told, facts=facts, record=record, **options)

@@ -56,9 +56,7 @@ def jobs(case: Case, world: World) -> Iterator[Job]:
     facts = {"email": case.hire.email, "packet": case.welcome.packets}
     if case.current_step is OnboardingStep.START:
         yield turns.mail_step(case, world, "Send the welcome packet", facts, said="Welcome packet sent")
-    elif case.current_step is not OnboardingStep.COMPLETED or case.hire.start_date >= case.today(
-        world.company
-    ):
+    elif case.current_step is not OnboardingStep.COMPLETED or not case.start_has_passed(world.company):
         yield mail_job(case, PACKET, "Send the packet again", partial(send, case, world), facts=facts)
     if wanted_at := case.welcome.link_wanted_at:
         link = partial(send_to_hire, case, world, "link")

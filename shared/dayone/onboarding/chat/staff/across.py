@@ -38,7 +38,7 @@ _LISTS: dict[Which, tuple[Filter, str, str]] = {
 def _fits(case: Case, which: Which) -> bool:
     if which == "unsigned":
         return bool(case.unsigned) or not case.current_step.reached(OnboardingStep.DOCUMENTS_SIGNED)
-    return which != "no_laptop" or (case.hire.hardware == "ship" and not case.parcel.delivered_at)
+    return which != "no_laptop" or case.awaits_laptop
 
 
 def _day(day: date) -> str:

@@ -154,8 +154,8 @@ class Reading:
             return Verdict(memory, concern=Concern("employed", name, start))
         details, unfit = await self._details(employee)
         lacks = [field for field in _NEEDED if field not in details]
-        if self._may_be_withdrawn(start, employee) or lacks:
-            kind = "terminated" if self._may_be_withdrawn(start, employee) else "incomplete"
+        if (may_be_withdrawn := self._may_be_withdrawn(start, employee)) or lacks:
+            kind = "terminated" if may_be_withdrawn else "incomplete"
             concern = Concern(kind, name, start, lacks, is_imminent=start <= self._today + _IMMINENT)
             return Verdict(memory, goes_on=True, concern=concern if start <= self._today + _NEAR else None)
         if not details.get("office") and len(self._company.offices) > 1:

@@ -1,20 +1,12 @@
 """A manager who is not in the directory holds up no account, but IT hears of it."""
 
 from collections.abc import Iterator
-from typing import Protocol, runtime_checkable
 
 from dayone.durable import Call, Job
 from dayone.onboarding.case import Case, tasks
-from dayone.onboarding.ports import World
+from dayone.onboarding.ports import LinksManagers, World
 
 _MANAGER = "manager"
-
-
-@runtime_checkable
-class LinksManagers(Protocol):
-    """A directory in which the manager is a link to a user, and is left empty if there is none."""
-
-    async def knows(self, email: str) -> bool: ...
 
 
 def jobs(case: Case, world: World) -> Iterator[Job]:
