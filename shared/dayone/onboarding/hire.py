@@ -1,5 +1,6 @@
 """A hire's details, and what the company file last said about their office and role."""
 
+from collections.abc import Collection
 from datetime import date
 from typing import Any, Literal
 
@@ -76,6 +77,11 @@ class Hire(Stored):
         """Whoever signs in with this address sees the hire."""
         return self.manager_email and self.manager_email.casefold()
 
+    @property
+    def manager_address(self) -> str | None:
+        """`None` also if it is the hire's own, since nobody is their own manager."""
+        return self.manager_email if self.is_someone_else(self.manager_email) else None
+
     def is_someone_else(self, email: str | None) -> bool:
         return email is not None and email.casefold() != self.email.casefold()
 
@@ -133,3 +139,7 @@ class KeptRole(Stored):
     @property
     def choices(self) -> list[str]:
         return self.laptops or ["none"]
+
+    def among(self, groups: Collection[str]) -> list[str]:
+        """Its own groups, optional or not, that are among these."""
+        return [group for group in (*self.groups, *self.optional_groups) if group in groups]
