@@ -135,6 +135,7 @@ def test_a_system_that_hangs_holds_up_no_other_and_costs_the_waiting_no_try(rig,
         == [0] * 6 + [1] * 2
     )
     assert all(office.runtime.cases.state(f"mail{n}").done("mail") for n in range(4))
+    assert office.runtime.cases.failing() == 2
 
     monkeypatch.setattr(pacing, "_SILENT", 60)
     office.answer.clear()

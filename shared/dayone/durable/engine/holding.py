@@ -50,7 +50,7 @@ class Holding(Generic[S]):
             stage=state.stage,
             open_tasks=len(state.open_tasks),
             failing_since=min(
-                (one.retry_at for one in ledger.attempts.values() if one.retry_at), default=None
+                (one.retry_at for one in ledger.attempts.values() if one.retry_at and one.count), default=None
             ),
             edition=self.edition,
             urgent_at=self.urgent_at,
