@@ -85,13 +85,9 @@ class Standing:
         return bool(self.case.open_task_of(tasks.SIGNATURE) or self.case.open_task_of(tasks.UNSIGNED))
 
     @property
-    def awaits_laptop(self) -> bool:
-        return self.case.hire.hardware == "ship" and not self.case.parcel.delivered_at
-
-    @property
     def laptop_trouble(self) -> str | None:
         case, words = self.case, self.words
-        if not self.awaits_laptop:
+        if not self.case.awaits_laptop:
             return None
         if task := case.open_task_of(tasks.LAPTOP_TROUBLE):
             return str(words.told_broken if task.about == "laptop_broken" else words.told_missing)
@@ -99,7 +95,7 @@ class Standing:
 
     @property
     def is_laptop_on_its_way(self) -> bool:
-        return self.awaits_laptop and bool(self.case.parcel.since) and not self.laptop_trouble
+        return self.case.awaits_laptop and bool(self.case.parcel.since) and not self.laptop_trouble
 
     @property
     def estimate(self) -> date | None:
@@ -111,14 +107,16 @@ class Standing:
     def is_laptop_late(self) -> bool:
         """IT's task can outlast its cause, when the start is put off."""
         case = self.case
-        is_near = case.now >= moments.last_morning(case, case.place(self.company).hours)
+        is_near = case.now >= moments.last_call(case, self.company)
         is_slow = (case.parcel.estimate or date.min) >= case.hire.start_date
         return bool(case.open_task_of(tasks.LATE_LAPTOP)) and (is_near or is_slow)
 
     @property
     def is_ready(self) -> bool:
         is_shut_out = self.is_time and not self.can_sign_in
-        return self.case.is_ready and not (self.awaits_laptop or is_shut_out or self.has_missed_the_start)
+        return self.case.is_ready and not (
+            self.case.awaits_laptop or is_shut_out or self.has_missed_the_start
+        )
 
     @property
     def status(self) -> str:

@@ -150,7 +150,7 @@ def _report(about: str, field: str, card: str) -> ResponseReturnValue:
 
 @routes.route("/laptop", methods=["GET", "POST"])
 def laptop() -> ResponseReturnValue:
-    if _has_a_parcel() and g.standing.awaits_laptop:
+    if _has_a_parcel() and g.standing.case.awaits_laptop:
         if "confirmed" not in request.form:
             return _render("portal/confirm.html")
         _submit(_message(ParcelNews))

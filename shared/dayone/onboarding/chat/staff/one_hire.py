@@ -49,7 +49,7 @@ class Facts:
 
     def on(self, topics: Iterable[Topic]) -> list[Line]:
         case = self.case
-        is_past = case.hire.start_date < case.today(self.company)
+        is_past = case.start_has_passed(self.company)
         verb = "was to start" if case.cancelled_at or is_past else "starts"
         verb = "started" if is_past and case.has_started(case.today(self.company)) else verb
         texts = (getattr(self, topic)() for topic in (["status"] if case.cancelled_at else topics))
