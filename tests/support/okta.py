@@ -1,4 +1,4 @@
-"""A loopback stand-in for an Okta org. docs/okta.md says which of its ways are unconfirmed."""
+"""A loopback stand-in for an Okta org. docs/not-run-live.md says which of its ways are unconfirmed."""
 
 import base64
 import copy

@@ -4,7 +4,7 @@ import uuid
 
 import pytest
 
-from tests.support.rig import text_of
+from tests.support.rig import PEOPLE_OPS, text_of
 
 SECRET, ADA = "not-a-real-secret", "greenhouse-71"
 WORK = {"type": "work", "value": "ada@old-employer.example"}
@@ -118,13 +118,21 @@ def test_an_office_that_is_unknown_or_one_of_several_is_a_task_and_never_the_def
     assert (rig.tasks(ADA), "Verftsbakken" in text_of(rig.mails("ada@example.com")[-1])) == ([], True)
 
 
-def test_a_hire_without_a_personal_address_or_start_date_is_refused_with_the_cause(rig, post):
-    before = rig.rows()
-    for address in (WORK, {"type": "personal", "value": "ada@Nordlys.example"}):
-        assert "no personal address" in post(hired(addresses=[address]), 400)
-    for without_date in (None, {"starts_at": None}):
-        assert "no start date" in post(hired(offer=without_date), 400)
-    assert rig.rows() == before
+@pytest.mark.parametrize(
+    ("gap", "cause"),
+    [
+        ({"addresses": [WORK, {"type": "personal", "value": "ada@Nordlys.example"}]}, "no personal address"),
+        ({"offer": None}, "no start date"),
+    ],
+)
+def test_people_ops_hears_of_a_hire_who_cannot_be_added_and_can_add_them(rig, post, gap, cause):
+    post(hired(**gap))
+    rig.nudge(minutes=6)
+    [mail] = rig.mails()
+    assert (mail["To"], mail["Subject"]) == (PEOPLE_OPS, f"A hire could not be added: {ADA}")
+    assert all(part in text_of(mail) for part in ("Åda Lovelace", cause, "Add the hire by hand"))
+    rig.send("hire_created", hire_id=ADA)
+    assert (rig.step(ADA), rig.tasks(ADA)) == ("WELCOME_SENT", [])
 
 
 def test_forged_malformed_and_unrelated_events_store_nothing(rig, post):

@@ -25,7 +25,7 @@ def _microsoft(fixed: dict[str, str]) -> Answer:
 def _sign_in(issuer: str | None) -> Answer:
     settings = {"DAYONE_OIDC_CLIENT_ID": "Of the web client for staff sign-in"}
     settings |= {"DAYONE_OIDC_ISSUER": issuer} if issuer else {}
-    return Answer("docs/pages.md", {}, settings, {"DAYONE_OIDC_CLIENT_SECRET": "Of the same client"})
+    return Answer("docs/sign-in.md", {}, settings, {"DAYONE_OIDC_CLIENT_SECRET": "Of the same client"})
 
 
 QUESTIONS = {

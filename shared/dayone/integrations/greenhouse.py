@@ -13,7 +13,7 @@ from dayone.errors import Invalid
 from dayone.integrations.inbound import Event, require_match, secret
 from dayone.onboarding.company import EXAMPLE, Company
 from dayone.onboarding.company.employment import employment_named
-from dayone.onboarding.messages import FromRecruiting, HireChanged
+from dayone.onboarding.messages import FromRecruiting, HireChanged, HireIncomplete
 from dayone.settings import Settings
 
 REPLY = "ok"
@@ -45,6 +45,10 @@ class _Candidate(_Part):
     first_name: _Text | None = None
     last_name: _Text | None = None
     email_addresses: list[_Address] | None = None
+
+    @property
+    def name(self) -> str:
+        return " ".join(filter(None, [self.first_name, self.last_name]))
 
 
 class _AnyEvent(_Part):
@@ -84,7 +88,7 @@ async def receive(headers: Mapping[str, str], body: bytes, settings: Settings) -
     delivery_id = headers.get("greenhouse-event-id") or hashlib.sha256(body).hexdigest()
     match _AnyEvent.parse(body).action:
         case "hire_candidate":
-            return Event(_hire(_Hired.parse(body), Company.load(settings.company or EXAMPLE)), delivery_id)
+            return Event(_news(_Hired.parse(body), Company.load(settings.company or EXAMPLE)), delivery_id)
         case "unhire_candidate":
             hire_id = _hire_id(_Unhired.parse(body).id)
             return Event(
@@ -102,14 +106,23 @@ async def receive(headers: Mapping[str, str], body: bytes, settings: Settings) -
     return None
 
 
+def _news(hired: _Hired, company: Company) -> FromRecruiting | HireIncomplete:
+    """Greenhouse would send a refused event again for hours, and then give up."""
+    try:
+        return _hire(hired, company)
+    except Invalid as error:
+        cause = f"{hired.candidate.name[:200]}, hired in Greenhouse ({error})"
+        return HireIncomplete.parse({"hire_id": _hire_id(hired.id), "cause": cause})
+
+
 def _hire(hired: _Hired, company: Company) -> FromRecruiting:
     candidate = hired.candidate
     personal = [one.value or "" for one in candidate.email_addresses or [] if one.type == "personal"]
     email = next((one for one in personal if one and not one.lower().endswith(f"@{company.domain}")), None)
     if not email:
-        raise Invalid({"candidate.email_addresses": "has no personal address"})
+        raise Invalid({"candidate": "has no personal address"})
     if not hired.starts_at:
-        raise Invalid({"offer.starts_at": "is required: the offer has no start date"})
+        raise Invalid({"offer": "has no start date"})
     job = hired.jobs[0] if hired.jobs else _Job()
     # A job's offices are where it was open. Several, like an unknown one, are for People Ops to settle.
     office = " or ".join(filter(None, (one.name for one in job.offices or [])))[:200]
@@ -118,7 +131,7 @@ def _hire(hired: _Hired, company: Company) -> FromRecruiting:
     return FromRecruiting.parse(
         {
             "hire_id": _hire_id(hired.id),
-            "name": " ".join(filter(None, [candidate.first_name, candidate.last_name])),
+            "name": candidate.name,
             "given_name": candidate.first_name,
             "family_name": candidate.last_name,
             "email": email,

@@ -253,6 +253,14 @@ class Resend(Message):
     kind = "resend"
 
 
+class HireIncomplete(Message):
+    """A recruiting system's hire who cannot be added. It is held, and so People Ops hears of it."""
+
+    kind = "hire_incomplete"
+
+    cause: str
+
+
 class RenewLink(ByLink):
     """Mail a fresh link to the hire's own address."""
 
@@ -353,5 +361,6 @@ STORED: list[type[Message]] = [
     HireReport,
     HireAsked,
     NoteToHire,
+    HireIncomplete,
     *_BY_STAFF,
 ]

@@ -30,6 +30,7 @@ from dayone.onboarding.messages import (
     HireAsked,
     HireChanged,
     HireCreated,
+    HireIncomplete,
     HireReport,
     NoteToHire,
     ParcelNews,
@@ -83,6 +84,8 @@ class Onboarding(Workflow[Case]):
             case Erase():
                 erasure.request(case, self.company, by=message.sent_by)
                 return Outcome.APPLIED
+            case HireIncomplete():
+                return Outcome.IGNORED  # Someone has added the hire since.
             case _ if case.cancelled_at:
                 return changes.after_cancelling(case, message)
             case ByLink(link_epoch=int(epoch)) if epoch != case.welcome.link_epoch:

@@ -2,13 +2,15 @@
 
 from dayone.durable import BaseMessage, Cases
 from dayone.onboarding.case import Case
-from dayone.onboarding.messages import DocumentSigned, HardwareDelivered, HireChanged
+from dayone.onboarding.messages import DocumentSigned, HardwareDelivered, HireChanged, HireIncomplete
 from dayone.onboarding.ports import World
 
 
 def described(message: BaseMessage) -> str:
     if isinstance(message, HireChanged) and message.cancelled:
         return "a cancellation"
+    if isinstance(message, HireIncomplete):
+        return message.cause
     return message.kind + (
         f" ({message.status})" if isinstance(message, DocumentSigned | HardwareDelivered) else ""
     )
@@ -23,6 +25,7 @@ async def report(messages: list[BaseMessage], key: str, cases: Cases[Case], worl
         to=world.company.people_ops.email,
         hire_id=hire_id,
         signals=list(dict.fromkeys(map(described, messages))),
+        is_a_hire=any(isinstance(one, HireIncomplete) for one in messages),
         similar=[one for one in spellings if isinstance(cases.owner(one), str)],
         console=tasks_page,
         links=[tasks_page],
