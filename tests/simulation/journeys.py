@@ -50,8 +50,9 @@ class Simulation:
 
     def pick_start(self, person, least_days, most_days):
         day = self.rig.clock().date() + timedelta(days=self.random.randint(least_days, most_days))
-        person.start = calendar(person.country).get_nth_working_day(day, 1)
-        person.last_mishap = self.rig.clock()
+        start = calendar(person.country).get_nth_working_day(day, 1)
+        if start != person.start:  # The same day again is no news, and earlier warnings still count.
+            person.start, person.last_mishap = start, self.rig.clock()
         self.schedule(at(person.country, person.start, 9), self.first_morning, person, person.start)
 
     def hire(self, hire_id):
