@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from benchmarks.bench import Row, in_turn, request
 from dayone.durable import system_clock
 from dayone.onboarding.company import EXAMPLE
+from tests.support.bamboohr import BambooHR
 from tests.support.rig import IT, JOURNEY, soon
 
 _HIRES = 60
@@ -38,6 +39,21 @@ def _functions(site, running):
     return acts | {"nudge": lambda _: request(functions["nudge"], "POST", headers=site.bearer)}
 
 
+def _bamboohr(site, running):
+    """In this process, as its stand-in sends them: the event of a new record, and the nudge that adds the hire."""
+    bamboo = BambooHR(site)
+    running.callback(bamboo.stop)
+    site.configure(**bamboo.settings, DAYONE_MODEL=None)
+
+    def create(n):
+        bamboo.create(
+            str(100 + n), homeEmail=f"b{n}@example.com", lastName=f"B{n}", hireDate=soon()["start_date"]
+        )
+        assert site.step(f"bamboohr-{100 + n}") == "WELCOME_SENT"
+
+    return {"bamboohr": create}
+
+
 def _pages(site, running):
     console, portal = (running.enter_context(site.side("real", name)) for name in ("console", "portal"))
     acts = {path: site.page(console, path) for path in _CONSOLE}
@@ -68,7 +84,12 @@ def _commands(site):
     lines = [
         *("--help", "list", "show h7", "export h7", "preview", "schema", "nudge", "migrate"),
         f"add --hire-id c{{0}} --name Cy --email c{{0}}@example.com --start-date {start} --yes",
-        "change h{} --department Sales",
+        *(
+            "change h{} --department Sales",
+            "task skip h{} pick_buddy --reason Made",
+            "retry --all",
+            f"init {site.folder}/new",
+        ),
     ]
     return {line.split()[0]: site.command(*line.split()) for line in lines}
 
@@ -80,3 +101,4 @@ def interfaces(bench):
         yield _rows("Functions", _functions(site, running), _HIRES - 10, 10)
         yield _rows(f"Pages, with {_HIRES} hires", _pages(site, running), 12, 3)
         yield _rows("Commands", _commands(site), 1, 0)
+        yield _rows("From an HR system", _bamboohr(site, running), 20, 5)

@@ -53,7 +53,7 @@ resource "google_secret_manager_secret" "setting" {
   }
 }
 
-# Cloud Run logs each request's URL. The console's may hold a name, and the portal's may hold a link of 0.1.0.
+# Cloud Run logs each request's URL. The console's hold hire ids, and the portal's may hold a link of 0.1.0.
 resource "google_logging_project_exclusion" "private_urls" {
   name       = "dayone-private-urls"
   filter     = "log_id(\"run.googleapis.com/requests\") AND resource.labels.service_name=(\"dayone-portal\" OR \"dayone-console\")"

@@ -139,9 +139,10 @@ def test_it_needs_only_the_file_and_so_checks_one(tmp_path):
 
 def test_the_page_shows_the_same_and_leaves_no_trace(rig, preview):
     rows, staff = rig.rows(), rig.visitor(IT)
-    page = staff.get("/preview?office=oslo&role=&start_date=2031-04-07").text
+    page = staff.post("/preview", name="Bo Real", office="oslo", role="", start_date="2031-04-07").text
+    assert ('value="Bo Real"' in page, 'method="get"' in page) == (True, False)
     assert ("Print a &lt;b&gt;badge" in page, "Tue 2031-04-15" in page) == (True, True)
-    refused = staff.get("/preview?office=paris")
+    refused = staff.post("/preview", office="paris")
     assert (refused.status_code, ">Office</a>: This must be one of austin" in refused.text) == (400, True)
     assert rig.visitor("grace@nordlys.example").get("/preview").status_code == 403
     assert (rig.rows(), rig.mails(), rig.accounts()) == (rows, [], [])

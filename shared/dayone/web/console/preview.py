@@ -14,9 +14,10 @@ from dayone.web.pages import dayone
 routes = Blueprint("preview", __name__)
 
 
-@routes.get("/preview")
+@routes.route("/preview", methods=["GET", "POST"])
 def page() -> ResponseReturnValue:
-    options = {name: request.args.get(name, "") for name in Kind.model_fields}
+    """The form is posted, since it can hold a name and the platform records addresses."""
+    options = {name: request.form.get(name, "") for name in Kind.model_fields}
     show = partial(render_template, "console/preview.html", employments=get_args(Employment))
     try:
         return show(sections=preview(dayone().company(), options, dayone().clock()), problems={})

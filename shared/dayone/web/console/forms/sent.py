@@ -33,16 +33,12 @@ class Forms:
         self.name, self.is_sent = name, self.was_sent(name)
         return name
 
-    def begin_query(self) -> None:
-        """A form that only asks. Its fields are in the address."""
-        self.name, self.is_sent = "query", True
-
     def show(self, name: str, label: str, stored: str | None = None) -> Shown:
         """A field that the person left alone follows the stored value, which a colleague may have changed."""
         if not self.is_sent:
             return Shown(stored or "", stored)
         self.labels[name] = label
-        given = request.args if self.name == "query" else request.form
+        given = request.form
         typed, was = given.get(name), None if stored is None else given.get(f"was_{name}", stored)
         if typed is None or typed == was:
             return Shown(stored or "", stored)
