@@ -42,3 +42,12 @@ def test_long_text_stays_in_its_table_and_a_phone_can_search_and_read_reports(ri
     expect(page.get_by_role("link", name="Not ready")).to_have_attribute("aria-current", "true")
     page.get_by_role("link", name="Show all matches").click()
     expect(page.get_by_role("link", name="Bjørn Åsheim")).to_be_visible()
+
+
+def test_a_preview_keeps_the_name_out_of_its_address(site):
+    page = site.page(PEOPLE_OPS, PHONE)
+    page.goto("/preview")
+    page.get_by_role("textbox", name="Name").fill("Bo Real")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("bo.real@").first).to_be_visible()
+    assert page.url == f"{site.url}/preview"
