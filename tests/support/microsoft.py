@@ -8,7 +8,7 @@ import uuid
 from email.message import EmailMessage
 from urllib.parse import urlencode
 
-from werkzeug import Request, Response
+from werkzeug import Response
 
 from dayone.local.mailbox import parse
 from dayone.local.serving import Server
@@ -64,7 +64,7 @@ class Microsoft:
         self.refuse = self.lose = lambda request: None
         for name in ("everyone", "engineering", "design", "sales"):
             self.add_group(name)
-        self._mailbox, self._server = mailbox, Server(Request.application(self._answer))
+        self._mailbox, self._server = mailbox, Server(replies.in_turn(self._answer))
         self.url, self.stop = self._server.url, self._server.stop
         settings = {"TENANT_ID": TENANT, "CLIENT_ID": CLIENT, "CLIENT_SECRET": SECRET}
         settings |= {"LOGIN_URL": self.url, "GRAPH_URL": self.url}

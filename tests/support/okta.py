@@ -12,10 +12,10 @@ from urllib.parse import urlencode
 
 from joserfc import jwk, jws, jwt
 from joserfc.errors import JoseError
-from werkzeug import Request, Response
+from werkzeug import Response
 
 from dayone.local.serving import Server
-from tests.support.replies import reply
+from tests.support.replies import in_turn, reply
 
 SCOPES = {f"okta.{what}.{how}" for what in ("users", "groups") for how in ("read", "manage")}
 LONGEST = {"firstName": 50, "lastName": 50, "login": 100, "city": 128, "countryCode": 2}
@@ -54,7 +54,7 @@ class Okta:
         self.stale = None  # While the search lags, the users as it has them.
         self.refuse = self.lose = lambda request: None
         self._seen, self._left = set(), 0
-        self._server = Server(Request.application(self._answer))
+        self._server = Server(in_turn(self._answer))
         self.stop = self._server.stop
         self.environ = {
             "DAYONE_OKTA_URL": self._server.url,

@@ -4,9 +4,10 @@ import json
 import re
 import threading
 
-from werkzeug import Request, Response
+from werkzeug import Response
 
 from dayone.local.serving import Server
+from tests.support.replies import in_turn
 
 ROOT = "/admin/directory/v1"
 GROUPS = ["everyone", "engineering", "firmware", "design", "sales"]
@@ -52,7 +53,7 @@ class Workspace:
         self.members = {f"{name}@nordlys.example": set() for name in GROUPS}
         self.search_lags = self.ignores_suspended_on_insert = False
         self.refuse = self.lose = lambda request: None
-        self._server = Server(Request.application(self._answer))
+        self._server = Server(in_turn(self._answer))
         self.environ = {
             "DAYONE_WORKSPACE_CUSTOMER": "C01nordlys",
             "DAYONE_WORKSPACE_URL": self._server.url + ROOT,
