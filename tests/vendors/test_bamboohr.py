@@ -9,9 +9,10 @@ from dayone.errors import Misconfigured
 from dayone.integrations.bamboohr import check
 from dayone.onboarding.messages import Erase
 from tests.support.bamboohr import ADA, BambooHR, event
+from tests.support.marks import on_sqlite
 from tests.support.rig import PEOPLE_OPS, text_of
 
-pytestmark = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)  # For speed.
+pytestmark = on_sqlite  # For speed.
 
 HIRE = "bamboohr-7"
 TERMINATED = {"employmentHistoryStatus": "Terminated", "status": "Inactive"}

@@ -11,9 +11,10 @@ from dayone.durable import EffectFailed
 from dayone.integrations.docusign import Client
 from dayone.settings import Settings
 from tests.support.docusign import DocuSign, signature
+from tests.support.marks import on_sqlite
 from tests.support.rig import ROOT
 
-pytestmark = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)  # For speed.
+pytestmark = on_sqlite  # For speed.
 
 REPLY_IN_A_NEW_PROCESS = """
 import sys, functions_framework

@@ -6,8 +6,9 @@ from dayone.integrations.dropbox_sign import Client
 from dayone.onboarding.ports import Packet
 from dayone.settings import Settings
 from tests.support.dropbox_sign import DropboxSign
+from tests.support.marks import on_sqlite
 
-pytestmark = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)  # For speed.
+pytestmark = on_sqlite  # For speed.
 
 ALL_SIGNED = "signature_request_all_signed"
 

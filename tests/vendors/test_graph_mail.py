@@ -8,11 +8,12 @@ from werkzeug import Response
 from dayone.durable import EffectFailed, run_sync
 from dayone.local.mailbox import parse
 from dayone.onboarding.mail.letters import Mail
+from tests.support.marks import on_sqlite
 from tests.support.microsoft import Microsoft, error
 from tests.support.process import GRACE, MANAGED
 from tests.support.rig import PEOPLE_OPS, hidden, local, text_of
 
-pytestmark = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)  # For speed.
+pytestmark = on_sqlite  # For speed.
 
 ADA, LOGIN, SENDER = "ada@example.com", "ada.lovelace@nordlys.example", "welcome@nordlys.example"
 MAIL = Mail("<1@nordlys.example>", "Nordlys", SENDER, PEOPLE_OPS, ADA, "Hello", "Hello", "<p>Hello</p>")

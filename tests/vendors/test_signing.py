@@ -7,9 +7,10 @@ import pytest
 from dayone.onboarding.messages import Erase, Resend
 from tests.support.docusign import DocuSign
 from tests.support.dropbox_sign import DropboxSign
+from tests.support.marks import on_sqlite
 from tests.support.rig import PLAIN
 
-pytestmark = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)  # For speed.
+pytestmark = on_sqlite  # For speed.
 
 
 @pytest.fixture(params=[DocuSign, DropboxSign], ids=lambda kind: kind.name)
