@@ -1,6 +1,5 @@
 """BambooHR: events that name an employee, and the few fields of the record that Dayone needs."""
 
-import base64
 import hmac
 import re
 import time
@@ -16,7 +15,7 @@ from pydantic import AliasChoices, AliasPath, ConfigDict, Field
 
 from dayone.durable import EffectFailed, Input, Json, Runtime
 from dayone.errors import Invalid, Misconfigured, NotAuthentic
-from dayone.integrations.http import Api, checked_url
+from dayone.integrations.http import Api, basic_auth, checked_url
 from dayone.integrations.inbound import require_match, secret
 from dayone.onboarding.company.employment import employment_named
 from dayone.onboarding.lifecycle.records import Employee, Record, Records, Touched
@@ -105,8 +104,7 @@ async def check(settings: Settings) -> str:
 
 class Client:
     def __init__(self, settings: Settings) -> None:
-        login = base64.b64encode(f"{settings.require('bamboohr_api_key')}:x".encode()).decode()
-        headers = {"Authorization": f"Basic {login}", "Accept": "application/json"}
+        headers = basic_auth(settings.require("bamboohr_api_key"), "x") | {"Accept": "application/json"}
         url = checked_url(settings.bamboohr_url or _address(settings), "DAYONE_BAMBOOHR_URL")
         self._api = Api("BambooHR", url.removesuffix("/api/v1") + "/api/v1", headers, explain=_refusal)
 

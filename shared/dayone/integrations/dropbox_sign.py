@@ -4,7 +4,6 @@ A callback's hash covers only its time and type, so whoever has seen one can put
 A callback therefore only says which request to ask the API about.
 """
 
-import base64
 import hmac
 from collections.abc import Mapping
 from functools import lru_cache
@@ -19,7 +18,7 @@ from werkzeug.http import parse_options_header
 
 from dayone.durable import EffectFailed, Input, Json
 from dayone.errors import Invalid
-from dayone.integrations.http import Api, checked_url
+from dayone.integrations.http import Api, basic_auth, checked_url
 from dayone.integrations.inbound import Event, require_match, secret
 from dayone.onboarding.messages import SignatureNews
 from dayone.onboarding.ports import EnvelopeStatus, Packet
@@ -138,8 +137,8 @@ class Client:
 
 @lru_cache(maxsize=1)
 def _api(url: str, key: str) -> Api:
-    headers = {"Authorization": "Basic " + base64.b64encode(f"{key}:".encode()).decode()}
-    return Api("Dropbox Sign", checked_url(url, "DAYONE_DROPBOX_SIGN_URL") + "/signature_request", headers)
+    address = checked_url(url, "DAYONE_DROPBOX_SIGN_URL") + "/signature_request"
+    return Api("Dropbox Sign", address, basic_auth(key))
 
 
 async def _get(api: Api, request_id: str, absent: set[int]) -> Json | None:

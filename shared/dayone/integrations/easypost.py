@@ -2,7 +2,6 @@
 
 import hmac
 import unicodedata
-from base64 import b64encode
 from collections.abc import Mapping
 from datetime import date, datetime
 from typing import Literal
@@ -12,7 +11,7 @@ from pydantic import AwareDatetime, ConfigDict
 
 from dayone.durable import EffectFailed, Input
 from dayone.errors import Invalid
-from dayone.integrations.http import Api, checked_url
+from dayone.integrations.http import Api, basic_auth, checked_url
 from dayone.integrations.inbound import Event, require_match, secret
 from dayone.onboarding.fields import Line
 from dayone.onboarding.messages import ParcelNews, code_alias, plain_code, tracker_alias
@@ -101,9 +100,8 @@ async def receive(headers: Mapping[str, str], body: bytes, settings: Settings) -
 
 class Client:
     def __init__(self, settings: Settings) -> None:
-        login = b64encode(f"{settings.easypost_api_key}:".encode()).decode()
         url = checked_url(settings.easypost_url, "DAYONE_EASYPOST_URL")
-        self._api = Api("EasyPost", url, {"Authorization": f"Basic {login}"})
+        self._api = Api("EasyPost", url, basic_auth(str(settings.easypost_api_key)))
 
     async def track(self, tracking_id: str) -> str:
         """For three months, EasyPost answers a repeat with the first tracker."""

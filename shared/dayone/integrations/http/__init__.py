@@ -1,6 +1,7 @@
 """HTTP for the integrations: tokens, turns, and one reading of what a failure means."""
 
 import asyncio
+import base64
 import time
 from collections.abc import Awaitable, Callable, Container
 from email.utils import mktime_tz, parsedate_tz
@@ -19,9 +20,9 @@ if TYPE_CHECKING:
 
     from dayone.integrations.http.transport import Transport
 
-__all__ = ["DIRECTORY_CALLS", "Api", "Recent", "Tokens", "body_of", "checked_url"]
+__all__ = ["DIRECTORY_CALLS", "Api", "Recent", "Tokens", "basic_auth", "body_of", "checked_url"]
 
-DIRECTORY_CALLS = 48  # At once. At half a second each, one nudge opens some 1,800 accounts.
+DIRECTORY_CALLS = 48  # At once, so that a slow directory still opens a large cohort in one nudge.
 _PASSING = {408, 409, 412, 425, 429}
 
 
@@ -32,6 +33,10 @@ def checked_url(url: str, setting: str) -> str:
     ):
         raise Misconfigured(f"{setting} must start with https://, or with http:// on loopback")
     return url.rstrip("/")
+
+
+def basic_auth(user: str, password: str = "") -> dict[str, str]:
+    return {"Authorization": "Basic " + base64.b64encode(f"{user}:{password}".encode()).decode()}
 
 
 def body_of(response: "httpx.Response") -> Json:

@@ -1,4 +1,4 @@
-"""Sends httpx's requests over aiohttp, which takes a third of the time and scales to many calls at once."""
+"""Sends httpx's requests over aiohttp, which costs less CPU time for each call."""
 
 import asyncio
 import atexit

@@ -66,8 +66,8 @@ def find() -> ResponseReturnValue:
 @open_to("managers")
 def index() -> ResponseReturnValue:
     views, viewer, office = dayone().views(), g.person.viewer, asked("office") or None
-    sealed = request.args.get("search") or searches.seal(asked("q"))
-    typed = searches.unseal(sealed) if sealed else ""
+    sealed = request.args.get("search")
+    typed = searches.unseal(sealed) if sealed else asked("q")
     search = " ".join(search_words(typed)[:MOST_WORDS])
     show = asked("show") if asked("show") in _SHOWS else "All" if search else "Not ready"
     step = asked("step") if asked("step") in set(OnboardingStep) else None
@@ -89,7 +89,7 @@ def index() -> ResponseReturnValue:
         shows=_SHOWS,
         show=show,
         step=step,
-        chosen={"show": show, "step": step, "office": office, "search": sealed},
+        chosen={"show": show, "step": step, "office": office, "search": sealed or searches.seal(typed)},
         typed=typed,
         waits=[
             (at, len(all_), median_low(all_ or [timedelta()]), max(all_, default=None))

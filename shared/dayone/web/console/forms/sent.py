@@ -38,8 +38,8 @@ class Forms:
         if not self.is_sent:
             return Shown(stored or "", stored)
         self.labels[name] = label
-        given = request.form
-        typed, was = given.get(name), None if stored is None else given.get(f"was_{name}", stored)
+        form = request.form
+        typed, was = form.get(name), None if stored is None else form.get(f"was_{name}", stored)
         if typed is None or typed == was:
             return Shown(stored or "", stored)
         return Shown(typed, stored if name in self.clashes else was)
